@@ -1,0 +1,61 @@
+"""The one conversion, from the graph types that users hold to the core's."""
+
+import sys
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from netportrait import _core
+from netportrait._convert.libraries import Export, from_igraph, from_networkx, from_rustworkx
+from netportrait._convert.matrices import from_matrix
+from netportrait._types import Combine, GraphLike, Weight
+
+_EXPORTERS = [
+    ("rustworkx", "PyGraph", from_rustworkx),
+    ("rustworkx", "PyDiGraph", from_rustworkx),
+    ("networkx", "Graph", from_networkx),
+    ("igraph", "Graph", from_igraph),
+]
+
+
+def convert(
+    data: GraphLike, weight: Weight, reciprocal: bool, directed: bool | None, combine: Combine
+) -> tuple[_core.Graph, Sequence[Hashable]]:
+    """The core's graph and its node labels, from another library's graph or a matrix."""
+    if export := _exporter(data.__class__):
+        return build(export(data, weight), reciprocal, directed, combine)
+    if is_matrix(data):
+        graph = from_matrix(data, weight, reciprocal, directed, combine)
+        return graph, range(graph.num_nodes)
+    raise TypeError(
+        f"cannot make a graph from {type(data).__name__}; pass a rustworkx, NetworkX or igraph "
+        "graph, a square NumPy or SciPy matrix, or a path. Lists of edges go through "
+        "Graph.from_edges, and tables through read_graph"
+    )
+
+
+def build(
+    export: Export, reciprocal: bool, directed: bool | None, combine: Combine
+) -> tuple[_core.Graph, Sequence[Hashable]]:
+    labels, edges, weights, has_direction = export
+    directed = has_direction if directed is None else directed
+    graph = _core.Graph.from_edges(
+        labels, edges, weights, directed, not has_direction, reciprocal, combine
+    )
+    return graph, labels
+
+
+def is_matrix(data: object) -> bool:
+    sparse = sys.modules.get("scipy.sparse")
+    return isinstance(data, np.ndarray) or (sparse is not None and sparse.issparse(data))
+
+
+@lru_cache(maxsize=64)
+def _exporter(kind: type) -> Callable[[Any, Weight], Export] | None:
+    # A library that was never imported cannot have made the graph.
+    for library, name, export in _EXPORTERS:
+        if issubclass(kind, getattr(sys.modules.get(library), name, ())):
+            return export
+    return None

@@ -1,0 +1,57 @@
+"""Edge weights as floats, with errors that name the edge."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from netportrait._types import Floats, Weight
+
+
+def from_payloads(
+    payloads: Sequence[Any], weight: Weight, labels: Sequence[Hashable], edges: NDArray[Any]
+) -> Floats:
+    """What `weight=` picks from the object that each edge carries."""
+    if callable(weight):
+        return as_floats(list(map(weight, payloads)), labels, edges)
+    if weight is True and not (payloads and isinstance(payloads[0], Mapping)):
+        return as_floats(payloads, labels, edges)
+    name = "weight" if weight is True else weight
+    try:
+        values = list(map(itemgetter(name), payloads))
+    except (LookupError, TypeError):
+        records = [p if isinstance(p, Mapping) else getattr(p, "__dict__", {}) for p in payloads]
+        if not any(name in record for record in records):
+            raise no_such_attribute(name, {key for record in records for key in record}) from None
+        values = [record.get(name) for record in records]
+    return as_floats(values, labels, edges)
+
+
+def as_floats(values: Any, labels: Sequence[Hashable], edges: NDArray[Any]) -> Floats:
+    if len(values) != len(edges):
+        raise ValueError(f"there are {len(edges)} edges but {len(values)} weights")
+    with suppress(ValueError):
+        array = np.asarray(values)
+        if array.dtype.kind in "biuf" and array.ndim == 1:
+            return np.require(array, np.float64, "CA")
+
+    def number(value: Any, edge: NDArray[Any]) -> float:
+        if edge[0] == edge[1]:
+            return 0.0  # the loop is dropped, whatever it carries
+        if not isinstance(value, str | bytes | complex):
+            with suppress(TypeError, ValueError, OverflowError):
+                return float(value)
+        problem = "no weight" if value is None else f"the weight {value!r}, which is not a number"
+        source, target = (labels[end] if 0 <= end < len(labels) else end for end in edge.tolist())
+        raise ValueError(f"edge ({source!r}, {target!r}) has {problem}")
+
+    return np.array(list(map(number, values, edges)), np.float64)
+
+
+def no_such_attribute(name: object, present: Iterable[object]) -> ValueError:
+    names = ", ".join(sorted(map(repr, present)))
+    hint = f"they have {names}" if names else "they have none; weight=True takes a bare number"
+    return ValueError(f"the edges have no attribute {name!r}; {hint}")

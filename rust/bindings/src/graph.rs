@@ -1,0 +1,153 @@
+//! Graphs from and to arrays.
+
+use netportrait::graph::{MAX_NODES, Matrix, MatrixOptions};
+use netportrait::{Graph, GraphBuilder, parse_option};
+use numpy::{
+    Element, IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2,
+    PyUntypedArrayMethods,
+};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+use crate::error::OrRaise;
+
+#[pyclass(name = "Graph", module = "netportrait._core", frozen, eq)]
+#[derive(PartialEq)]
+pub struct PyGraph(pub Graph);
+
+#[pymethods]
+impl PyGraph {
+    #[staticmethod]
+    #[expect(clippy::too_many_arguments)]
+    fn from_edges(
+        labels: &Bound<PyAny>,
+        edges: &Bound<PyAny>,
+        weights: Option<PyReadonlyArray1<f64>>,
+        directed: bool,
+        both_ways: bool,
+        reciprocal: bool,
+        combine: &str,
+    ) -> PyResult<Self> {
+        let graph = GraphBuilder::new(labels.len()?)
+            .directed(directed)
+            .both_ways(both_ways)
+            .weights(
+                weights
+                    .as_ref()
+                    .map(|weights| weights.as_slice())
+                    .transpose()?,
+            )
+            .reciprocal(reciprocal)
+            .combine(parse_option("combine", combine).or_raise()?)
+            .names(&|node| label(labels, node))
+            .build(&node_pairs(edges)?);
+        graph.map(Self).or_raise()
+    }
+
+    #[staticmethod]
+    fn from_matrix(
+        entries: Entries,
+        rounding: f64,
+        weighted: Option<bool>,
+        directed: Option<bool>,
+        reciprocal: bool,
+        combine: &str,
+    ) -> PyResult<Self> {
+        let matrix = match entries {
+            Entries::Floats(dense) => Matrix::from_dense(dense.shape()[0], dense.as_slice()?),
+            Entries::Bytes(dense) => Matrix::from_dense(dense.shape()[0], dense.as_slice()?),
+            Entries::Sparse(size, positions, values) => {
+                Matrix::from_entries(size, &node_pairs(&positions)?, values.as_slice()?)
+            }
+        };
+        let combine = parse_option("combine", combine).or_raise()?;
+        let options = MatrixOptions {
+            weighted,
+            directed,
+            reciprocal,
+            combine,
+            rounding,
+            ..Default::default()
+        };
+        matrix
+            .and_then(|matrix| matrix.to_graph(options))
+            .map(Self)
+            .or_raise()
+    }
+
+    #[getter]
+    fn num_nodes(&self) -> usize {
+        self.0.num_nodes()
+    }
+
+    #[getter]
+    fn num_edges(&self) -> usize {
+        self.0.num_edges()
+    }
+
+    #[getter]
+    fn directed(&self) -> bool {
+        self.0.is_directed()
+    }
+
+    #[getter]
+    fn weighted(&self) -> bool {
+        self.0.is_weighted()
+    }
+
+    fn edges<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i64>>> {
+        let mut ends = Vec::with_capacity(2 * self.0.num_edges());
+        self.0
+            .edges()
+            .for_each(|edge| ends.extend(edge.map(i64::from)));
+        ends.into_pyarray(py).reshape([self.0.num_edges(), 2])
+    }
+
+    fn lengths<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<f64>>> {
+        self.0
+            .edge_lengths()
+            .map(|lengths| PyArray1::from_iter(py, lengths))
+    }
+}
+
+/// A square array in C order, or `(size, positions, values)`.
+#[derive(FromPyObject)]
+enum Entries<'py> {
+    Floats(PyReadonlyArray2<'py, f64>),
+    Bytes(PyReadonlyArray2<'py, u8>),
+    Sparse(usize, Bound<'py, PyAny>, PyReadonlyArray1<'py, f64>),
+}
+
+fn label(labels: &Bound<PyAny>, node: u32) -> String {
+    labels
+        .get_item(node)
+        .map_or_else(|_| node.to_string(), |label| format!("{label:?}"))
+}
+
+/// Narrows a C-ordered array of shape (E, 2): unsigned from rustworkx, signed from elsewhere.
+fn node_pairs(edges: &Bound<PyAny>) -> PyResult<Vec<[u32; 2]>> {
+    fn narrow<T>(edges: &Bound<PyArray2<T>>) -> PyResult<Vec<[u32; 2]>>
+    where
+        T: Element + Copy + TryInto<u32> + std::fmt::Debug,
+    {
+        let edges = edges.try_readonly()?;
+        let (pairs, _) = edges.as_slice()?.as_chunks::<2>();
+        let node = |end: T| end.try_into().unwrap_or(u32::MAX);
+        let narrowed: Vec<_> = pairs.iter().map(|pair| pair.map(node)).collect();
+        match narrowed
+            .iter()
+            .position(|&[from, to]| from.max(to) as usize >= MAX_NODES)
+        {
+            None => Ok(narrowed),
+            Some(index) => Err(PyValueError::new_err(format!(
+                "edge {index} is {:?}, but node indices run from 0 to {}",
+                pairs[index],
+                MAX_NODES - 1
+            ))),
+        }
+    }
+    match edges.cast::<PyArray2<u64>>() {
+        Ok(unsigned) => narrow(unsigned),
+        Err(_) => narrow(edges.cast::<PyArray2<i64>>()?),
+    }
+}

@@ -1,0 +1,17 @@
+//! The compiled module `netportrait._core`: convert, release the GIL, call, map the error.
+
+#![forbid(unsafe_code)]
+
+mod error;
+mod graph;
+mod work;
+
+#[pyo3::pymodule]
+mod _core {
+    #[pymodule_export]
+    #[expect(non_upper_case_globals)]
+    const __version__: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    use crate::graph::PyGraph;
+}

@@ -1,0 +1,132 @@
+//! Lists of lists in two flat arrays.
+
+use std::ops::{Index, Range};
+
+/// One row of values for each node, in compressed sparse row form.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Rows<T> {
+    starts: Vec<u32>,
+    values: Vec<T>,
+}
+
+/// Each node's neighbours.
+pub(crate) type Adjacency = Rows<u32>;
+
+impl<T: Copy + Default> Rows<T> {
+    pub fn with_capacity(rows: usize, values: usize) -> Self {
+        let mut starts = Vec::with_capacity(rows + 1);
+        starts.push(0);
+        Self {
+            starts,
+            values: Vec::with_capacity(values),
+        }
+    }
+
+    /// Groups `(row, value)` entries by a counting sort, which keeps their order within a row.
+    pub fn group(len: usize, entries: impl Iterator<Item = (u32, T)> + Clone) -> Self {
+        // Row r's cursor sits at r + 1, where it comes to rest as the start of the next row.
+        let mut starts = vec![0u32; len + 2];
+        entries
+            .clone()
+            .for_each(|(row, _)| starts[row as usize + 2] += 1);
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
+        }
+        let mut values = vec![T::default(); total as usize];
+        entries.for_each(|(row, value)| {
+            let cursor = &mut starts[row as usize + 1];
+            values[*cursor as usize] = value;
+            *cursor += 1;
+        });
+        starts.pop();
+        Self { starts, values }
+    }
+
+    pub fn push_row(&mut self, row: impl IntoIterator<Item = T>) {
+        self.values.extend(row);
+        self.starts.push(self.values.len() as u32);
+    }
+
+    /// Edits each row in place and keeps as many of its first values as `edit` returns.
+    pub fn shrink_rows(&mut self, mut edit: impl FnMut(u32, &mut [T]) -> usize) {
+        let (mut start, mut kept) = (0, 0);
+        for (row, end) in self.starts[1..].iter_mut().enumerate() {
+            let len = edit(row as u32, &mut self.values[start..*end as usize]);
+            if kept != start {
+                self.values.copy_within(start..start + len, kept);
+            }
+            kept += len;
+            start = *end as usize;
+            *end = kept as u32;
+        }
+        self.values.truncate(kept);
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(T) -> bool) {
+        self.shrink_rows(|_, row| {
+            let mut kept = 0;
+            for index in 0..row.len() {
+                row[kept] = row[index];
+                kept += usize::from(keep(row[index]));
+            }
+            kept
+        });
+    }
+
+    pub fn map<U>(&self, convert: impl FnMut(T) -> U) -> Rows<U> {
+        let values = self.values.iter().copied().map(convert).collect();
+        Rows {
+            starts: self.starts.clone(),
+            values,
+        }
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// All rows, end to end.
+    #[inline]
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
+
+    /// Where a row lies in [`values`](Self::values).
+    #[inline(always)]
+    pub fn span(&self, row: u32) -> Range<usize> {
+        self.starts[row as usize] as usize..self.starts[row as usize + 1] as usize
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> + Clone {
+        self.starts
+            .windows(2)
+            .map(|ends| &self.values[ends[0] as usize..ends[1] as usize])
+    }
+
+    /// Every `(row, value)`, row by row.
+    pub fn entries(&self) -> impl Iterator<Item = (u32, T)> + Clone {
+        (0..)
+            .zip(self.iter())
+            .flat_map(|(row, values)| values.iter().map(move |&v| (row, v)))
+    }
+}
+
+impl<T: Copy + Default> Index<u32> for Rows<T> {
+    type Output = [T];
+
+    #[inline(always)]
+    fn index(&self, row: u32) -> &[T] {
+        &self.values[self.span(row)]
+    }
+}
+
+impl Adjacency {
+    /// The same arcs, turned round. Each row comes out in increasing order.
+    pub fn reversed(&self) -> Self {
+        Self::group(self.len(), self.entries().map(|(from, to)| (to, from)))
+    }
+}
