@@ -51,4 +51,17 @@ class Graph:
 
 # Onion layers and configuration models
 
+_Length: TypeAlias = tuple[Any, float, float, float, float]
+
+def onion_decomposition(graph: Graph, work: _Work) -> tuple[Integers, Integers, Integers]: ...
+def constraints(
+    graph: Graph, model: str, work: _Work
+) -> tuple[Integers, Integers, Integers, Integers]: ...
+def ensemble_size(
+    graph: Graph, model: str, max_seconds: float, work: _Work
+) -> tuple[bytes, bytes]: ...
+def select_model(
+    graph: Graph, models: Sequence[str], mean_field: bool, work: _Work
+) -> tuple[Any, list[_Length], _Length]: ...
+
 # Random graphs and tests

@@ -16,6 +16,7 @@ Combine: TypeAlias = Literal["shortest", "sum", "count"]
 Measure: TypeAlias = Literal[
     "js", "js-distance", "js-2018", "ks", "hellinger", "bhattacharyya", "total-variation"
 ]
+Model: TypeAlias = Literal["cm", "ccm", "lcm", "lccm", "er"]
 
 # True for a bar, or a function that is given the fraction done.
 Progress: TypeAlias = bool | Callable[[float], object] | None

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod ensemble;
 mod error;
 mod graph;
 mod work;
@@ -12,6 +13,8 @@ mod _core {
     #[expect(non_upper_case_globals)]
     const __version__: &str = env!("CARGO_PKG_VERSION");
 
+    #[pymodule_export]
+    use crate::ensemble::{constraints, ensemble_size, onion_decomposition, select_model};
     #[pymodule_export]
     use crate::graph::PyGraph;
 }

@@ -51,6 +51,10 @@ pub enum Error {
     #[error("{0}")]
     TooLarge(String),
 
+    /// A numerical method did not reach its tolerance.
+    #[error("{0} did not converge; please report this graph")]
+    NoConvergence(&'static str),
+
     /// One graph of a collection is at fault.
     #[error("graph {index}: {source}")]
     InCollection {

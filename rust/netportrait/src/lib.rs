@@ -6,12 +6,16 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+pub mod ensemble;
 mod error;
 pub mod graph;
 mod memory;
+pub mod onion;
 mod progress;
 
+pub use ensemble::{Model, description_length, ensemble_size, select_model};
 pub use error::{Error, Result, parse_option};
 pub use graph::{Combine, Graph, GraphBuilder};
 pub use memory::try_filled;
+pub use onion::onion_decomposition;
 pub use progress::{Monitor, Progress};

@@ -1,0 +1,140 @@
+"""What a configuration model keeps of a graph."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from netportrait import _core
+from netportrait._onion import structure
+from netportrait._types import GraphLike, Integers, Model, Progress, Weight
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+_ARRAYS = ("node_type", "types", "groups", "edge_matrix")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Constraints:
+    """The result of `constraints`. Those of two graphs are equal if they share an ensemble.
+
+    The three tables are structured arrays: index them by column name, or hand them to a data frame.
+
+    Attributes
+    ----------
+    model
+        The model.
+    labels
+        What the input called each node.
+    node_type
+        For each node, its row in `types`.
+    types
+        The "degree", "count" of nodes and "group" of each node type, by layer and then by degree.
+    groups
+        The "layer" of each group, and its totals of "red", "black" and "green" stubs. A model
+        without layers puts all nodes in layer 1, which makes all stubs red.
+    edge_matrix
+        The number of "edges" between the groups "row" and "column", where there are any. Each pair
+        comes once, with the lower group as its row.
+    """
+
+    model: Model
+    labels: Sequence[Hashable]
+    node_type: Integers
+    types: NDArray[np.void]
+    groups: NDArray[np.void]
+    edge_matrix: NDArray[np.void]
+
+    @property
+    def node_group(self) -> Integers:
+        """For each node, its row in `groups`."""
+        return self.types["group"][self.node_type]
+
+    def to_scipy(self) -> csr_array[np.int64]:
+        """The symmetric edge matrix, with its diagonal doubled so that rows add up to stubs."""
+        from scipy.sparse import csr_array
+
+        matrix, size = self.edge_matrix, len(self.groups)
+        upper = csr_array((matrix["edges"], (matrix["row"], matrix["column"])), shape=(size, size))
+        return csr_array(upper + upper.T)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The attributes as plain values, with each table as a dict of columns."""
+        tables = {name: getattr(self, name) for name in _ARRAYS[1:]}
+        return {
+            "model": self.model,
+            "labels": list(self.labels),
+            "node_type": self.node_type.tolist(),
+            **{
+                name: {column: table[column].tolist() for column in table.dtype.names}
+                for name, table in tables.items()
+            },
+        }
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Constraints):
+            return NotImplemented
+        return (self.model, list(self.labels)) == (other.model, list(other.labels)) and all(
+            np.array_equal(getattr(self, name), getattr(other, name)) for name in _ARRAYS
+        )
+
+    def __repr__(self) -> str:
+        return (
+            f"<Constraints of the {self.model}: {len(self.node_type)} nodes, "
+            f"{len(self.types)} types, {len(self.groups)} groups>"
+        )
+
+
+def constraints(
+    graph: GraphLike,
+    model: Model,
+    *,
+    weight: Weight = None,
+    reciprocal: bool = False,
+    directed: bool | None = None,
+    threads: int | None = None,
+    progress: Progress = None,
+) -> Constraints:
+    """What a model keeps of a graph: node types, the edge matrix, and the totals of stub colours.
+
+    A stub is red if it leads to its own node's layer or a deeper one, black if to the layer just
+    before, and green otherwise.
+
+    Parameters
+    ----------
+    graph, weight, reciprocal, directed, threads, progress
+        As for `onion_decomposition`.
+    model
+        "cm" has one group of nodes, "ccm" one for each degree, "lcm" one for each onion layer, and
+        "lccm" one for each pair of a degree and a layer.
+
+    Examples
+    --------
+    >>> import rustworkx as rx
+    >>> kept = constraints(rx.generators.path_graph(5), "lcm")
+    >>> kept.node_group
+    array([0, 1, 2, 1, 0])
+    >>> kept.edge_matrix.tolist()
+    [(0, 1, 2), (1, 2, 2)]
+    >>> kept.groups["red"], kept.groups["black"]
+    (array([2, 2, 0]), array([0, 2, 2]))
+    """
+    core, labels = structure(graph, weight, reciprocal, directed)
+    node_type, types, groups, edge_matrix = _core.constraints(core, model, (threads, progress))
+    return Constraints(
+        model,
+        labels,
+        node_type,
+        _named(types, "degree", "count", "group"),
+        _named(groups, "layer", "red", "black", "green"),
+        _named(edge_matrix, "row", "column", "edges"),
+    )
+
+
+def _named(table: Integers, *columns: str) -> NDArray[np.void]:
+    return table.ravel().view(np.dtype([(column, np.int64) for column in columns]))
