@@ -5,6 +5,14 @@ from netportrait._core import __version__
 from netportrait._graph import Graph
 from netportrait._models import DescriptionLength, ModelSelection, description_length, select_model
 from netportrait._onion import OnionDecomposition, onion_decomposition
+from netportrait._portraits.compare import (
+    consecutive_divergence,
+    divergence_by_distance,
+    pairwise_divergence,
+    portrait_divergence,
+)
+from netportrait._portraits.make import portrait, portraits
+from netportrait._portraits.result import Portrait
 from netportrait._size import EnsembleSize, ensemble_size
 
 __all__ = [
@@ -14,10 +22,17 @@ __all__ = [
     "Graph",
     "ModelSelection",
     "OnionDecomposition",
+    "Portrait",
     "__version__",
+    "consecutive_divergence",
     "constraints",
     "description_length",
+    "divergence_by_distance",
     "ensemble_size",
     "onion_decomposition",
+    "pairwise_divergence",
+    "portrait",
+    "portrait_divergence",
+    "portraits",
     "select_model",
 ]

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from netportrait import _core
 from netportrait._convert import build, convert
 from netportrait._convert.libraries import from_pairs
 from netportrait._convert.weights import as_floats
+from netportrait._core import Graph as CoreGraph
 from netportrait._types import Combine, Floats, GraphLike, Integers, Weight
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Graph:
     """
 
     __slots__ = ("_core", "_labels")
-    _core: _core.Graph
+    _core: CoreGraph
     _labels: Sequence[Hashable]
 
     def __init__(
@@ -92,7 +92,7 @@ class Graph:
         return cls._wrap(*build((labels, pairs, floats, directed), reciprocal, None, combine))
 
     @classmethod
-    def _wrap(cls, core: _core.Graph, labels: Sequence[Hashable]) -> Graph:
+    def _wrap(cls, core: CoreGraph, labels: Sequence[Hashable]) -> Graph:
         graph = cls.__new__(cls)
         graph._core, graph._labels = core, labels
         return graph
@@ -165,7 +165,7 @@ def core_and_labels(
     reciprocal: bool,
     directed: bool | None,
     combine: Combine = "shortest",
-) -> tuple[_core.Graph, Sequence[Hashable]]:
+) -> tuple[CoreGraph, Sequence[Hashable]]:
     """What `Graph(data, ...)` would hold."""
     if isinstance(data, Graph):
         return _with_options(data, weight, reciprocal, directed, combine)
@@ -181,7 +181,7 @@ def core_and_labels(
 
 def _with_options(
     graph: Graph, weight: Weight, reciprocal: bool, directed: bool | None, combine: Combine
-) -> tuple[_core.Graph, Sequence[Hashable]]:
+) -> tuple[CoreGraph, Sequence[Hashable]]:
     if weight and not graph.weighted:
         raise ValueError("this Graph has no weights; pass weight= where it is made")
     same_weights = not (graph.weighted and weight is False) and not reciprocal

@@ -30,5 +30,11 @@ def reporter(progress: Progress) -> Iterator[Callable[[float], object]]:
     if progress is True:
         with closing(Bar()) as bar:
             yield bar
+    elif callable(progress):
+        yield progress
+    elif progress is None or progress is False:
+        yield lambda done: None
     else:
-        yield progress or (lambda done: None)
+        raise TypeError(
+            f"progress must be True, False or a function of the fraction done, not {progress!r}"
+        )

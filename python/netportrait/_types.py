@@ -1,6 +1,6 @@
 """The names that the public signatures share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -21,3 +21,9 @@ Model: TypeAlias = Literal["cm", "ccm", "lcm", "lccm", "er"]
 # True for a bar, or a function that is given the fraction done.
 Progress: TypeAlias = bool | Callable[[float], object] | None
 Rng: TypeAlias = "int | np.random.Generator | np.random.SeedSequence | None"
+
+Bins: TypeAlias = int | Literal["sturges", "fd"] | Sequence[float] | Floats
+Binning: TypeAlias = Literal["pair", "shared"]
+
+# A `concurrent.futures.Executor` or a Dask `Client`.
+Executor: TypeAlias = Any

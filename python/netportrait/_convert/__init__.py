@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -45,6 +46,13 @@ def build(
         labels, edges, weights, directed, not has_direction, reciprocal, combine
     )
     return graph, labels
+
+
+def is_graph(data: Any) -> bool:
+    """Whether `data` is one graph, though it may be iterable like a collection of them."""
+    if is_matrix(data):
+        return bool(data.ndim == 2)
+    return isinstance(data, str | PathLike) or _exporter(data.__class__) is not None
 
 
 def is_matrix(data: object) -> bool:

@@ -96,7 +96,7 @@ def _indexed(edges: NDArray[Any], num_nodes: int | None) -> tuple[range, Integer
         if not whole.all():
             index = whole.argmin()
             raise ValueError(f"edge {index} is {edges[index].tolist()}, not a pair of node indices")
-    edges = np.require(edges, np.int64, "CA")
+    edges = np.ascontiguousarray(edges, np.int64)
     if num_nodes is None:
         num_nodes = int(edges.max(initial=-1)) + 1
     if not 0 <= num_nodes < 2**63:

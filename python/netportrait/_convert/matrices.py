@@ -30,11 +30,11 @@ def from_matrix(
     if isinstance(matrix, np.ndarray):
         if hasattr(matrix, "mask"):
             matrix = np.ma.filled(matrix, 0)
-        entries = np.require(matrix, np.uint8 if kind in "bu" and width == 1 else np.float64, "CAE")
+        entries = np.ascontiguousarray(matrix, np.uint8 if kind in "bu" and width == 1 else np.float64)
     else:
         sparse = matrix.tocoo()
         positions = np.stack([sparse.row, sparse.col], axis=1, dtype=np.int64)
-        values = np.require(sparse.data, np.float64, "CA")
+        values = np.ascontiguousarray(sparse.data, np.float64)
         entries = (matrix.shape[0], positions, values)
     rounding = _ROUNDING.get(width, _DOUBLE_ROUNDING) if kind == "f" else 0.0
     weighted = None if weight is None else bool(weight)

@@ -36,7 +36,7 @@ def as_floats(values: Any, labels: Sequence[Hashable], edges: NDArray[Any]) -> F
     with suppress(ValueError):
         array = np.asarray(values)
         if array.dtype.kind in "biuf" and array.ndim == 1:
-            return np.require(array, np.float64, "CA")
+            return np.ascontiguousarray(array, np.float64)
 
     def number(value: Any, edge: NDArray[Any]) -> float:
         if edge[0] == edge[1]:

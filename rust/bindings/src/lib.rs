@@ -2,9 +2,12 @@
 
 #![forbid(unsafe_code)]
 
+mod compare;
 mod ensemble;
 mod error;
 mod graph;
+mod options;
+mod portrait;
 mod work;
 
 #[pyo3::pymodule]
@@ -17,4 +20,12 @@ mod _core {
     use crate::ensemble::{constraints, ensemble_size, onion_decomposition, select_model};
     #[pymodule_export]
     use crate::graph::PyGraph;
+
+    #[pymodule_export]
+    use crate::portrait::{PyLengths, PyPortrait, portrait, portraits, split_sources};
+
+    #[pymodule_export]
+    use crate::compare::{
+        check_comparison, compare_graphs, compare_portraits, divergence, divergence_by_distance,
+    };
 }

@@ -85,6 +85,14 @@ impl Error {
             },
         }
     }
+
+    /// Drops the position, for a collection that the caller never saw.
+    pub(crate) fn alone(self) -> Self {
+        match self {
+            Self::InCollection { source, .. } => *source,
+            _ => self,
+        }
+    }
 }
 
 /// Reads the value of an option such as `measure`; the error lists the choices.

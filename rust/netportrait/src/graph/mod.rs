@@ -2,12 +2,14 @@
 
 mod builder;
 mod matrix;
+mod order;
 #[cfg(feature = "petgraph")]
 mod petgraph;
 mod rows;
 
 pub use builder::{Combine, GraphBuilder, MAX_EDGES, MAX_NODES};
 pub use matrix::{Matrix, MatrixOptions};
+pub(crate) use order::{Landmarks, Traversal, positions};
 pub(crate) use rows::{Adjacency, Rows};
 
 use crate::Result;

@@ -101,6 +101,13 @@ impl<T: Copy + Default> Rows<T> {
         self.starts[row as usize] as usize..self.starts[row as usize + 1] as usize
     }
 
+    /// A longest row: in an adjacency, a node with the most arcs.
+    pub fn hub(&self) -> u32 {
+        (0..self.len() as u32)
+            .max_by_key(|&row| self.span(row).len())
+            .unwrap_or(0)
+    }
+
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> + Clone {
         self.starts
             .windows(2)

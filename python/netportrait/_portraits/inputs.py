@@ -1,0 +1,94 @@
+"""What callers pass: options, and collections of graphs and portraits."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from numbers import Integral
+from typing import Any, NamedTuple, TypeAlias, TypedDict
+
+from netportrait._convert import is_graph
+from netportrait._graph import Graph, core_and_labels
+from netportrait._portraits.result import Portrait
+from netportrait._rng import draw_seed
+from netportrait._types import Bins, Executor, GraphLike, Progress, Rng, Weight
+
+BINS, RTOL, MEMORY = 100, 1e-13, 1e9
+
+Graphs: TypeAlias = Iterable[GraphLike] | Mapping[Any, GraphLike]
+
+# What errors call an item, and the item.
+Named: TypeAlias = tuple[str, Graph | Portrait]
+
+
+class Settings(TypedDict, total=False):
+    """The keywords of `portrait`, which every function that makes portraits takes."""
+
+    weight: Weight
+    reciprocal: bool
+    directed: bool | None
+    bins: Bins
+    rtol: float
+    memory: float
+    sources: int | None
+    rng: Rng
+    threads: int | None
+    progress: Progress
+    executor: Executor
+
+
+class Options(NamedTuple):
+    """How to make portraits, as the core takes it."""
+
+    bins: Bins
+    rtol: float
+    memory: float
+    sources: tuple[int, int] | list[int] | None
+
+    @property
+    def has_edges(self) -> bool:
+        return not isinstance(self.bins, str | Integral)
+
+
+def sample_of(sources: int | None, rng: Rng) -> tuple[int, int] | None:
+    if sources is None:
+        return None
+    if isinstance(sources, bool) or not isinstance(sources, Integral) or sources < 1:
+        raise ValueError(f"sources must be a number of nodes, 1 or more, not {sources!r}")
+    return min(int(sources), 2**32), draw_seed(rng)
+
+
+def members(graphs: Graphs, argument: str = "graphs") -> Iterator[tuple[str, GraphLike]]:
+    """The items of a collection, each with its name."""
+    if is_graph(graphs) or isinstance(graphs, Graph | Portrait) or not isinstance(graphs, Iterable):
+        raise TypeError(
+            f"{argument} must be a list, mapping or 3-D array of graphs, not one "
+            f"{type(graphs).__name__}; put a single graph in a list"
+        )
+    suffix = "" if argument == "graphs" else f" of {argument}"
+    items = graphs.items() if isinstance(graphs, Mapping) else enumerate(graphs)
+    return ((f"graph {key!r}{suffix}", item) for key, item in items)
+
+
+def converted(
+    items: Iterable[tuple[str, GraphLike]], weight: Weight, reciprocal: bool, directed: bool | None
+) -> Iterator[Named]:
+    """Each item as a portrait, or as a graph without its labels."""
+    for name, item in items:
+        if not isinstance(item, Portrait):
+            try:
+                core, _ = core_and_labels(item, weight, reciprocal, directed)
+            except (TypeError, ValueError) as error:
+                kind = TypeError if isinstance(error, TypeError) else ValueError
+                raise kind(f"{name}: {error}").with_traceback(error.__traceback__) from None
+            item = Graph._wrap(core, range(core.num_nodes))
+        yield name, item
+
+
+@contextmanager
+def blaming(names: Sequence[str]) -> Iterator[None]:
+    """Names the graph that the core finds at fault, which it knows by position alone."""
+    try:
+        yield
+    except ValueError as error:
+        if not hasattr(error, "graph_index"):
+            raise
+        raise ValueError(f"{names[error.graph_index]}: {error}") from None

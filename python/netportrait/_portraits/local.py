@@ -1,0 +1,66 @@
+"""Searching and comparing on this process's threads. Workers of an executor run the same."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from netportrait import _core
+from netportrait._graph import Graph
+from netportrait._portraits.inputs import Options, blaming
+from netportrait._portraits.result import Portrait
+from netportrait._types import Floats, Progress
+
+Work: TypeAlias = tuple[int | None, Progress]
+Comparison: TypeAlias = tuple[str, float | None]
+
+# "square", "condensed", "consecutive", or how many items are compared with the rest.
+Pairs: TypeAlias = str | int
+
+# Enough nodes and edges to keep all threads busy, and few enough to hold.
+LOT_SIZE = 500_000
+
+
+class Lot(NamedTuple):
+    """Graphs or portraits that go to the core in one call."""
+
+    names: list[str]
+    items: list[Any]
+
+    def cores(self) -> list[Any]:
+        return [item._core for item in self.items]
+
+    def cut(self, span: range) -> "Lot":
+        return Lot(self.names[span.start : span.stop], self.items[span.start : span.stop])
+
+
+def lots_of(graphs: Iterable[tuple[str, Graph]], max_count: int = LOT_SIZE) -> Iterator[Lot]:
+    lot, size = Lot([], []), 0
+    for name, graph in graphs:
+        lot.names.append(name)
+        lot.items.append(graph)
+        size += graph.num_nodes + graph.num_edges
+        if size >= LOT_SIZE or len(lot.items) >= max_count:
+            yield lot
+            lot, size = Lot([], []), 0
+    if lot.items:
+        yield lot
+
+
+def search(lot: Lot, options: Options, work: Work) -> list[Portrait]:
+    with blaming(lot.names):
+        return list(map(Portrait, _core.portraits(lot.cores(), options, work)))
+
+
+def distinct_lengths(lot: Lot, options: Options, work: Work) -> _core.DistinctLengths:
+    with blaming(lot.names):
+        return _core.DistinctLengths.of(lot.cores(), options, work)
+
+
+def compare(
+    lots: Sequence[Lot], pairs: Pairs, options: Options, comparison: Comparison, work: Work
+) -> Floats:
+    """The flat result for portraits, or for weighted graphs with bins for each pair."""
+    cores = [core for lot in lots for core in lot.cores()]
+    if not cores or isinstance(cores[0], _core.Portrait):
+        return _core.compare_portraits(cores, pairs, comparison, work)
+    with blaming([name for lot in lots for name in lot.names]):
+        return _core.compare_graphs(cores, pairs, options, comparison, work)

@@ -1,0 +1,170 @@
+//! The measures, and the portraits that each can compare.
+
+use strum::{Display, EnumString, VariantNames};
+
+use super::distribution::{Catalogue, Distribution, Overlap};
+use super::pairs::{Grid, Pairs};
+use super::{ks, terms};
+use crate::portrait::Sources;
+use crate::{Error, Graph, Portrait, PortraitOptions, Progress, Result};
+
+/// Pairs of portraits between two looks for cancellation, and in one task.
+const PAIRS_PER_TASK: usize = 512;
+
+/// How far apart two portraits are. `P(l, k)` is the chance that a random connected pair of nodes
+/// lies at distance `l`, with `k` nodes at that distance from the first (Eq. 13).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Measure {
+    /// The Portrait Divergence: the Jensen-Shannon divergence of `P` and `Q` in bits, from 0 to 1.
+    #[default]
+    Js,
+    /// Its square root, a metric.
+    JsDistance,
+    /// The divergence that the authors' code computed until July 2019, and that the paper prints.
+    #[strum(serialize = "js-2018")]
+    Js2018,
+    /// The weighted mean of the rows' Kolmogorov-Smirnov statistics (Eqs. 3 to 5).
+    Ks,
+    /// `sqrt(½ Σ (√P − √Q)²)`.
+    Hellinger,
+    /// `−ln Σ √(PQ)`, infinite where no cell is shared.
+    Bhattacharyya,
+    /// `½ Σ |P − Q|`.
+    TotalVariation,
+}
+
+/// A measure, and how finely it tells shell sizes apart. A pair of portraits costs time in proportion
+/// to their occupied cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Comparison {
+    /// What to compute.
+    pub measure: Measure,
+    /// Merges the columns with the same `floor(resolution · log2 k)`, which removes most of the noise
+    /// in large graphs. Portraits from a sample of sources need it.
+    pub resolution: Option<f64>,
+}
+
+impl Comparison {
+    /// The measure between two portraits.
+    pub fn divergence(self, a: &Portrait, b: &Portrait) -> Result<f64> {
+        self.check_portraits(&[a, b])?;
+        if self.measure == Measure::Ks {
+            return Ok(ks::divergence(a, b));
+        }
+        let (p, q) = (Distribution::new(a, self), Distribution::new(b, self));
+        Ok(terms::divergence(
+            self.measure,
+            Overlap::default().of(p.all(), q.all()),
+        ))
+    }
+
+    /// Shows at which scale two portraits differ, with one value a row: the terms of the sum for the
+    /// Jensen-Shannon measures and the total variation, and the statistic `K` for [`Measure::Ks`].
+    pub fn by_distance(self, a: &Portrait, b: &Portrait) -> Result<Vec<f64>> {
+        self.check_portraits(&[a, b])?;
+        let rows = 0..a.num_rows().max(b.num_rows());
+        let measure = match self.measure {
+            Measure::Ks => return Ok(rows.map(|row| ks::statistic(a, b, row)).collect()),
+            Measure::Hellinger | Measure::Bhattacharyya => {
+                return Err(Error::Invalid(format!(
+                    "the measure {} is not a sum over distances; use js, total-variation or ks",
+                    self.measure
+                )));
+            }
+            Measure::JsDistance => Measure::Js,
+            measure => measure,
+        };
+        let (p, q) = (Distribution::new(a, self), Distribution::new(b, self));
+        let mut overlap = Overlap::default();
+        Ok(rows
+            .map(|row| terms::divergence(measure, overlap.of(p.row(row), q.row(row))))
+            .collect())
+    }
+
+    /// The measure for many pairs, each with the very bits that [`divergence`](Self::divergence) gives.
+    pub fn pairwise(
+        self,
+        portraits: &[&Portrait],
+        pairs: Pairs,
+        progress: Progress,
+    ) -> Result<Vec<f64>> {
+        self.check_portraits(portraits)?;
+        let mut grid = Grid::new(pairs, portraits.len())?;
+        let all = 0..portraits.len();
+        if self.measure == Measure::Ks {
+            grid.fill(
+                [&all, &all],
+                PAIRS_PER_TASK,
+                progress,
+                || (),
+                |(), i, j| {
+                    progress
+                        .check()
+                        .map(|()| ks::divergence(portraits[i], portraits[j]))
+                },
+            )?;
+        } else {
+            let catalogue = Catalogue::new(portraits, self, progress)?;
+            grid.fill(
+                [&all, &all],
+                PAIRS_PER_TASK,
+                progress,
+                || catalogue.matcher(),
+                |matcher, i, j| {
+                    progress
+                        .check()
+                        .map(|()| terms::divergence(self.measure, matcher.overlap(i, j)))
+                },
+            )?;
+        }
+        grid.finish(progress)
+    }
+
+    /// Refuses a resolution that makes no sense, or its absence where portraits are `sampled`.
+    pub fn check(self, sampled: bool) -> Result<()> {
+        let is_on_pairs = !matches!(self.measure, Measure::Ks | Measure::Js2018);
+        let problem = match self.resolution {
+            Some(resolution) if !(resolution > 0.0 && resolution <= 1e6) => {
+                format!("resolution must be above 0 and at most 1000000, not {resolution}")
+            }
+            Some(_) if !is_on_pairs => format!("the measure {} takes no resolution", self.measure),
+            None if sampled => "portraits from a sample of sources do not estimate the divergence \
+                at exact shell sizes; pass a resolution, such as resolution=8"
+                .into(),
+            _ => return Ok(()),
+        };
+        Err(Error::Invalid(problem))
+    }
+
+    /// Refuses before the search what would be refused after it.
+    pub(super) fn check_for(self, graphs: &[&Graph], options: &PortraitOptions) -> Result<()> {
+        let is_sampled = |graph: &&Graph| matches!(options.sources, Sources::Sample { count, .. } if count < graph.num_nodes());
+        self.check(graphs.iter().any(is_sampled))
+    }
+
+    fn check_portraits(self, portraits: &[&Portrait]) -> Result<()> {
+        self.check(
+            portraits
+                .iter()
+                .any(|portrait| portrait.num_sources() < portrait.num_nodes()),
+        )?;
+        let Some(index) = portraits
+            .iter()
+            .position(|other| other.bin_edges() != portraits[0].bin_edges())
+        else {
+            return Ok(());
+        };
+        Err(Error::Invalid(
+            match (portraits[0].bin_edges(), portraits[index].bin_edges()) {
+                (Some(_), Some(_)) => format!(
+                    "portraits 0 and {index} have different bin edges; compare the graphs themselves, \
+                 make the portraits together with portraits(), or give them the same bins="
+                ),
+                _ => format!(
+                    "only one of portraits 0 and {index} is weighted; give weights to all or to none"
+                ),
+            },
+        ))
+    }
+}

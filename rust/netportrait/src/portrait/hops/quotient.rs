@@ -1,0 +1,121 @@
+//! A smaller graph with the same distances, in which one node stands for several.
+//!
+//! Twins become one node. The trees that hang from a node become one path, with a node for each
+//! depth. A search of this graph counts each node by its weight.
+
+use std::borrow::Cow;
+
+use super::trees::Forest;
+use super::twins::{Apart, Twins, candidates};
+use crate::graph::{Adjacency, positions};
+
+pub struct Quotient<'a> {
+    pub arcs: Cow<'a, Adjacency>,
+    /// How many of the original nodes each node stands for.
+    pub weights: Vec<u32>,
+    /// The first nodes are these classes; the paths that stand for trees follow.
+    pub classes: Vec<Class>,
+    pub forest: Option<Forest>,
+}
+
+/// A set of twins, or a single node.
+#[derive(Clone, Copy)]
+pub struct Class {
+    /// Its first member, in the original numbering.
+    pub leader: u32,
+    pub apart: Apart,
+    /// How many of its members are sources.
+    pub sources: u32,
+    /// How many sources are in the trees below it.
+    pub sources_below: u32,
+}
+
+impl<'a> Quotient<'a> {
+    /// `arcs` must be connected.
+    pub fn undirected(arcs: &'a Adjacency, chosen: &[bool]) -> Self {
+        let forest = Forest::peel(arcs, chosen);
+        let bare = candidates(arcs, |node| {
+            forest.is_in_core(node) && forest.layers_below(node).len() == 0
+        });
+        let mut twins = Twins::none(arcs.len());
+        twins.join(arcs, &bare, Apart::TwoHops);
+        twins.join(arcs, &bare, Apart::Adjacent);
+        Self::new(arcs, chosen, &twins, Some(forest))
+    }
+
+    /// Other twins lie a cycle apart, which only a search could measure. So this joins nodes that
+    /// have arcs on one side alone.
+    pub fn directed(outgoing: &'a Adjacency, incoming: &Adjacency, chosen: &[bool]) -> Self {
+        let mut twins = Twins::none(outgoing.len());
+        for (side, other) in [(outgoing, incoming), (incoming, outgoing)] {
+            twins.join(
+                side,
+                &candidates(side, |node| other[node].is_empty()),
+                Apart::Unreachable,
+            );
+        }
+        Self::new(outgoing, chosen, &twins, None)
+    }
+
+    fn new(arcs: &'a Adjacency, chosen: &[bool], twins: &Twins, forest: Option<Forest>) -> Self {
+        let core = (0..arcs.len() as u32)
+            .filter(|&node| forest.as_ref().is_none_or(|f| f.is_in_core(node)));
+        let leaders: Vec<u32> = core
+            .clone()
+            .filter(|&node| twins.leader[node as usize] == node)
+            .collect();
+        let class_of = positions(&leaders, arcs.len());
+
+        let new_class = |&leader: &u32| Class {
+            leader,
+            apart: twins.apart[leader as usize],
+            sources: 0,
+            sources_below: forest
+                .as_ref()
+                .map_or(0, |forest| forest.sources_below(leader)),
+        };
+        let mut classes: Vec<Class> = leaders.iter().map(new_class).collect();
+        let mut weights = vec![0; leaders.len()];
+        for node in core {
+            let class = class_of[twins.leader[node as usize] as usize] as usize;
+            weights[class] += 1;
+            classes[class].sources += u32::from(chosen[node as usize]);
+        }
+        if leaders.len() == arcs.len() {
+            return Self {
+                arcs: Cow::Borrowed(arcs),
+                weights,
+                classes,
+                forest,
+            };
+        }
+
+        // A neighbour of one twin is a neighbour of all, so the arcs between leaders are enough.
+        let mut reduced = Adjacency::with_capacity(arcs.len(), arcs.values().len());
+        let mut paths = Vec::new();
+        for (class, &leader) in (0..).zip(&leaders) {
+            let top = weights.len() as u32;
+            weights.extend(forest.iter().flat_map(|forest| forest.layers_below(leader)));
+            let path = top..weights.len() as u32;
+            let neighbors = arcs[leader].iter().map(|&next| class_of[next as usize]);
+            reduced.push_row(
+                neighbors
+                    .filter(|&next| next != u32::MAX)
+                    .chain(path.clone().take(1)),
+            );
+            paths.extend((!path.is_empty()).then_some((class, path)));
+        }
+        for (root, path) in paths {
+            for node in path.clone() {
+                let above = if node == path.start { root } else { node - 1 };
+                reduced.push_row([above].into_iter().chain((node + 1..path.end).take(1)));
+            }
+        }
+        Self {
+            arcs: Cow::Owned(reduced),
+            weights,
+            classes,
+            forest,
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Counting each source's lengths by bin.
+
+use super::locator::Locator;
+use super::search::Block;
+use super::sweep::LANES;
+use crate::portrait::matrix::{Portrait, Scale};
+use crate::portrait::tally::Tally;
+use crate::{Error, Result};
+
+/// Bins with known edges. A length `x` counts in the last one whose lower edge is at most
+/// `x · (1 + rtol)`.
+pub struct Binner {
+    edges: Vec<f64>,
+    rtol: f64,
+    /// Gives the bin, or one past the last for an infinite length.
+    locator: Locator,
+}
+
+/// One worker's share of a portrait.
+pub struct Counts {
+    tally: Tally,
+    /// By bin, then by source; zero between blocks.
+    sizes: Vec<u32>,
+}
+
+impl Binner {
+    pub fn new(edges: Vec<f64>, rtol: f64) -> Self {
+        let inner = edges[1..edges.len() - 1]
+            .iter()
+            .map(|&edge| least_to_reach(edge, 1.0 + rtol));
+        Self {
+            locator: Locator::new(inner.chain([f64::INFINITY])),
+            edges,
+            rtol,
+        }
+    }
+
+    pub fn counts(&self) -> Counts {
+        Counts {
+            tally: Tally::default(),
+            sizes: vec![0; self.edges.len() * LANES],
+        }
+    }
+
+    pub fn add(&self, counts: &mut Counts, block: Block) {
+        if block.width == LANES {
+            self.add_rows::<LANES>(counts, block.lengths);
+        } else {
+            self.add_rows::<1>(counts, block.lengths);
+        }
+    }
+
+    fn add_rows<const WIDTH: usize>(&self, counts: &mut Counts, lengths: &[f64]) {
+        let (sizes, _) = counts.sizes[..self.edges.len() * WIDTH].as_chunks_mut::<WIDTH>();
+        for row in lengths.as_chunks::<WIDTH>().0 {
+            for (lane, &length) in row.iter().enumerate() {
+                sizes[self.locator.locate(length)][lane] += 1;
+            }
+        }
+        for (bin, sizes) in sizes[..self.edges.len() - 1].iter().enumerate() {
+            if sizes.iter().fold(0, |any, size| any | size) > 0 {
+                sizes
+                    .iter()
+                    .for_each(|&size| counts.tally.add(bin, size, 1));
+            }
+        }
+        sizes.fill([0; WIDTH]);
+    }
+
+    pub fn portrait(
+        &self,
+        counts: Vec<Counts>,
+        num_nodes: usize,
+        num_sources: usize,
+        longest: f64,
+    ) -> Result<Portrait> {
+        let (first, last) = (self.edges[0], self.edges[self.edges.len() - 1]);
+        if first > 0.0 || longest > last * (1.0 + self.rtol) {
+            return Err(Error::Invalid(format!(
+                "the bin edges run from {first:?} to {last:?}, but must cover the path lengths, \
+                 which run from 0 to {longest:?}; the last edge may be infinite"
+            )));
+        }
+        let cells = Tally::sum(counts.into_iter().map(|counts| counts.tally))
+            .into_cells(self.edges.len() - 1);
+        Ok(Portrait::new(
+            num_nodes,
+            num_sources,
+            cells,
+            Some(Scale {
+                edges: self.edges.clone(),
+                longest,
+            }),
+        ))
+    }
+}
+
+/// The least length `x` for which `x * factor`, rounded, is at least `edge`.
+fn least_to_reach(edge: f64, factor: f64) -> f64 {
+    if edge <= 0.0 || edge.is_infinite() {
+        return if edge > 0.0 { edge } else { 0.0 };
+    }
+    let mut length = edge / factor;
+    while length * factor < edge {
+        length = length.next_up();
+    }
+    while length.next_down() * factor >= edge {
+        length = length.next_down();
+    }
+    length
+}

@@ -1,0 +1,334 @@
+//! The set of distinct path lengths, gathered from many threads within a memory budget.
+//!
+//! Lengths are dealt into buckets of adjacent values, which are then sorted one by one in the cache.
+//! If more are distinct than the budget holds, only those whose hash starts with `level` zero bits
+//! stay, for the least level that fits. That sample depends on the lengths alone: not on their
+//! order, nor on the threads or machines that found them.
+
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rayon::prelude::*;
+
+use super::locator::Locator;
+use super::sort::{keep_if, sort_distinct};
+use crate::parallel::share_out;
+use crate::{Error, Progress, Result};
+
+const BUCKET_SIZE: usize = 1 << 14;
+const MAX_BUCKETS: usize = 1024;
+
+/// How many lengths a worker saves up for a bucket before it takes the lock.
+const PARCEL: usize = 64;
+
+/// A worker remembers this many recent lengths. With integer weights, nearly all are repeats.
+const RECENT: usize = 1 << 12;
+
+/// Lengths that agree but for these last bits are sampled together, so that rounding errors do not
+/// give a length several chances.
+const NOISE_BITS: u32 = 16;
+
+const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// The distinct shortest-path lengths of some graphs, or an unbiased sample of them. Bins are
+/// quantiles of these.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DistinctLengths {
+    /// The bits of the positive lengths, in increasing order within and across the pieces.
+    pub(super) pieces: Vec<Vec<u64>>,
+    pub(super) level: u32,
+    pub(super) longest: f64,
+}
+
+impl DistinctLengths {
+    /// The positive lengths, the sampling level (one in `2^level` is kept) and the longest length:
+    /// the form in which a set travels between processes.
+    pub fn to_parts(&self) -> (Vec<f64>, u32, f64) {
+        (
+            self.pieces
+                .concat()
+                .into_iter()
+                .map(f64::from_bits)
+                .collect(),
+            self.level,
+            self.longest,
+        )
+    }
+
+    /// The set that [`to_parts`](Self::to_parts) took apart.
+    pub fn from_parts(lengths: &[f64], level: u32, longest: f64) -> Result<Self> {
+        let pieces = lengths
+            .chunks(BUCKET_SIZE)
+            .map(|piece| bytemuck::cast_slice(piece).to_vec());
+        if lengths.is_sorted()
+            && lengths
+                .iter()
+                .all(|&length| length > 0.0 && length <= longest)
+        {
+            return Ok(Self {
+                pieces: pieces.collect(),
+                level,
+                longest,
+            });
+        }
+        Err(Error::Invalid(
+            "distinct lengths must be positive, in order and at most the longest".into(),
+        ))
+    }
+
+    /// The set that one search of the graphs behind both would give under a `memory` budget.
+    pub fn union(&self, other: &Self, memory: usize, progress: Progress) -> Result<Self> {
+        let pieces: Vec<&[f64]> = self
+            .pieces
+            .iter()
+            .chain(&other.pieces)
+            .map(|piece| bytemuck::cast_slice(piece))
+            .collect();
+        let pilot = pieces
+            .iter()
+            .flat_map(|piece| piece.iter().step_by(BUCKET_SIZE / 16));
+        let expected = pieces.iter().map(|piece| piece.len()).sum();
+        let collector = Collector::new(expected, pilot.copied().collect(), memory);
+        collector.level.store(self.level.max(other.level), Relaxed);
+        share_out(
+            pieces.len(),
+            usize::MAX,
+            || collector.feeder(),
+            |feeder, index| feeder.add(pieces[index], progress),
+        )?;
+        collector.finish(self.longest.max(other.longest), progress)
+    }
+
+    /// Puts all lengths in one piece, which [`merge`](Self::merge) needs.
+    pub(super) fn flattened(self) -> Self {
+        Self {
+            pieces: vec![self.pieces.concat()],
+            ..self
+        }
+    }
+
+    /// Merges two flat sets that are not samples. Repeats stay, as runs absorb them later.
+    pub(super) fn merge(&self, other: &Self) -> Self {
+        let (a, b) = (&self.pieces[0], &other.pieces[0]);
+        let mut merged = vec![0; a.len() + b.len()];
+        // Working from both ends gives the processor two chains of comparisons to overlap.
+        let (mut i, mut j, mut end_i, mut end_j) = (0, 0, a.len(), b.len());
+        for _ in 0..a.len().min(b.len()) {
+            let (front, back) = (a[i] <= b[j], a[end_i - 1] > b[end_j - 1]);
+            merged[i + j] = a[i].min(b[j]);
+            merged[end_i + end_j - 1] = a[end_i - 1].max(b[end_j - 1]);
+            (i, j) = (i + usize::from(front), j + usize::from(!front));
+            (end_i, end_j) = (end_i - usize::from(back), end_j - usize::from(!back));
+        }
+        for slot in &mut merged[i + j..end_i + end_j] {
+            let from_a = j == end_j || (i < end_i && a[i] <= b[j]);
+            *slot = if from_a { a[i] } else { b[j] };
+            (i, j) = (i + usize::from(from_a), j + usize::from(!from_a));
+        }
+        Self {
+            pieces: vec![merged],
+            level: 0,
+            longest: self.longest.max(other.longest),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Bucket {
+    values: Vec<u64>,
+    /// How many of the first values are sorted and distinct.
+    sorted: usize,
+}
+
+pub struct Collector {
+    locator: Locator,
+    buckets: Vec<Mutex<Bucket>>,
+    stored: AtomicUsize,
+    level: AtomicU32,
+    /// The most distinct lengths that may stay. Half as many again are stored before repeats go.
+    capacity: usize,
+}
+
+impl Collector {
+    /// How many buckets suit `expected` lengths.
+    pub fn num_buckets(expected: usize) -> usize {
+        (expected / BUCKET_SIZE).clamp(1, MAX_BUCKETS)
+    }
+
+    /// How many distinct lengths a budget of `memory` bytes keeps without sampling. With the repeats
+    /// in between, they take half of it.
+    pub fn capacity(memory: usize) -> usize {
+        memory / 2 / size_of::<f64>() * 2 / 3
+    }
+
+    /// The `pilot` lengths only balance the buckets; the result does not depend on them.
+    pub fn new(expected: usize, mut pilot: Vec<f64>, memory: usize) -> Self {
+        let capacity = Self::capacity(memory);
+        let wanted = Self::num_buckets(expected.min(capacity));
+        pilot.retain(|&length| length > 0.0);
+        pilot.sort_unstable_by_key(|length| length.to_bits());
+        let mut splitters: Vec<f64> = (1..wanted)
+            .filter_map(|i| pilot.get(i * pilot.len() / wanted).copied())
+            .collect();
+        splitters.dedup();
+        let buckets = (0..=splitters.len()).map(|_| Mutex::default()).collect();
+        Self {
+            locator: Locator::new(splitters),
+            buckets,
+            stored: 0.into(),
+            level: 0.into(),
+            capacity,
+        }
+    }
+
+    pub fn feeder(&self) -> Feeder<'_> {
+        let parcels = vec![[0; PARCEL]; self.buckets.len()];
+        Feeder {
+            collector: self,
+            recent: Box::new([0; RECENT]),
+            parcels,
+            filled: vec![0; self.buckets.len()],
+        }
+    }
+
+    /// Call once every feeder is dropped.
+    pub fn finish(self, longest: f64, progress: Progress) -> Result<DistinctLengths> {
+        self.thin(|level| {
+            let tidy = |scratch: &mut _, index| self.tidy(index, level, scratch, progress);
+            (0..self.buckets.len())
+                .into_par_iter()
+                .map_init(Vec::new, tidy)
+                .sum()
+        })?;
+        let pieces =
+            (0..self.buckets.len()).map(|index| std::mem::take(&mut self.bucket(index).values));
+        Ok(DistinctLengths {
+            pieces: pieces.collect(),
+            level: self.level.load(Relaxed),
+            longest,
+        })
+    }
+
+    fn bucket(&self, index: usize) -> MutexGuard<'_, Bucket> {
+        self.buckets[index]
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn deliver(&self, index: usize, parcel: &[u64]) {
+        let values = &mut self.bucket(index).values;
+        if values.capacity() - values.len() < parcel.len() {
+            values.reserve_exact(values.len() / 4 + 16 * PARCEL);
+        }
+        values.extend_from_slice(parcel);
+    }
+
+    /// Raises the level until the distinct lengths fit. More can only arrive, so a level that is too
+    /// low now is too low for good.
+    fn thin(&self, count_at: impl Fn(u32) -> Result<usize>) -> Result<()> {
+        loop {
+            let level = self.level.load(Relaxed);
+            if count_at(level)? <= self.capacity {
+                return Ok(());
+            }
+            self.level.fetch_max(level + 1, Relaxed);
+        }
+    }
+
+    /// Leaves a bucket with its distinct lengths at `level`, and returns their number.
+    fn tidy(
+        &self,
+        index: usize,
+        level: u32,
+        scratch: &mut Vec<u64>,
+        progress: Progress,
+    ) -> Result<usize> {
+        progress.check()?;
+        let Bucket { values, sorted } = &mut *self.bucket(index);
+        let (before, was_sorted) = (values.len(), values.len() == *sorted);
+        if level > 0 {
+            keep_if(values, |bits| is_sampled(bits, level));
+        }
+        if !was_sorted {
+            sort_distinct(values, scratch);
+        }
+        *sorted = values.len();
+        self.stored.fetch_sub(before - values.len(), Relaxed);
+        Ok(values.len())
+    }
+}
+
+/// One worker's way into a [`Collector`]. Dropping it delivers what it still holds.
+pub struct Feeder<'a> {
+    collector: &'a Collector,
+    recent: Box<[u64; RECENT]>,
+    parcels: Vec<[u64; PARCEL]>,
+    filled: Vec<usize>,
+}
+
+impl Feeder<'_> {
+    pub fn add(&mut self, lengths: &[f64], progress: Progress) -> Result<()> {
+        let collector = self.collector;
+        let mut fresh = Vec::new();
+        for lengths in lengths.chunks(2048) {
+            fresh.clear();
+            fresh.extend_from_slice(bytemuck::cast_slice(lengths));
+            let level = collector.level.load(Relaxed);
+            if level > 0 {
+                keep_if(&mut fresh, |bits| is_sampled(bits, level));
+            }
+            keep_if(&mut fresh, |bits| {
+                let slot = (bits.wrapping_mul(MULTIPLIER) >> (u64::BITS - RECENT.ilog2())) as usize;
+                let is_new = std::mem::replace(&mut self.recent[slot], bits) != bits;
+                is_new & (1..f64::INFINITY.to_bits()).contains(&bits)
+            });
+
+            let stored = collector.stored.fetch_add(fresh.len(), Relaxed);
+            for &bits in &fresh {
+                let index = collector.locator.locate(f64::from_bits(bits));
+                let filled = &mut self.filled[index];
+                self.parcels[index][*filled % PARCEL] = bits;
+                *filled = (*filled + 1) % PARCEL;
+                if *filled == 0 {
+                    collector.deliver(index, &self.parcels[index]);
+                }
+            }
+            if stored > collector.capacity / 2 * 3 {
+                self.flush();
+                // Other workers that come here take turns with this one, bucket by bucket.
+                collector.thin(|level| {
+                    let mut scratch = Vec::new();
+                    (0..self.filled.len())
+                        .map(|index| collector.tidy(index, level, &mut scratch, progress))
+                        .sum()
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) {
+        for (index, filled) in self
+            .filled
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, filled)| **filled > 0)
+        {
+            self.collector
+                .deliver(index, &self.parcels[index][..std::mem::take(filled)]);
+        }
+    }
+}
+
+impl Drop for Feeder<'_> {
+    fn drop(&mut self) {
+        self.flush();
+    }
+}
+
+#[inline(always)]
+fn is_sampled(bits: u64, level: u32) -> bool {
+    let rounded = bits.wrapping_add(1 << (NOISE_BITS - 1)) >> NOISE_BITS;
+    let mixed = rounded.wrapping_mul(MULTIPLIER);
+    (mixed ^ (mixed >> 32)).wrapping_mul(MULTIPLIER) <= u64::MAX >> level.min(63)
+}

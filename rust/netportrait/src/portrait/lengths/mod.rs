@@ -1,0 +1,310 @@
+//! Portraits of weighted graphs, whose rows are bins of shortest-path lengths.
+//!
+//! The bins are quantiles of the [`distinct`] lengths of all graphs that share them, so every length is
+//! needed twice: to place the [`bins`], and for the [`binner`] to count. Lengths are kept in between
+//! if they fit the memory budget, and found by a second [`search`] if not.
+//!
+//! Half the budget is for the distinct lengths. Three tenths are for the kept ones and a tenth for the
+//! tables of the searches, which get all four when nothing is kept. The rest is slack for the allocator.
+
+mod binner;
+mod bins;
+mod dijkstra;
+mod distinct;
+mod locator;
+mod prune;
+mod search;
+mod sort;
+mod sweep;
+#[cfg(test)]
+mod tests;
+
+use rayon::prelude::*;
+
+pub(super) use bins::check_edges;
+pub use bins::{Bins, MAX_BINS};
+pub use distinct::DistinctLengths;
+
+use self::search::{Block, Found, Network};
+use self::{binner::Binner, dijkstra::Dijkstra, distinct::Collector, sweep::LANES};
+use super::{Portrait, PortraitOptions, Sources, are_weighted, each, shares};
+use crate::{Error, Graph, Progress, Result};
+
+const MIN_MEMORY: usize = 1_000_000;
+const MAX_RTOL: f64 = 1e-3;
+
+/// Searches that balance the buckets of the distinct lengths, and the lengths taken from each.
+const MAX_PILOTS: usize = 32;
+const PILOT_LENGTHS: usize = 512;
+
+pub(super) fn portraits(
+    graphs: &[&Graph],
+    options: &PortraitOptions,
+    progress: Progress,
+) -> Result<Vec<Portrait>> {
+    let plan = Plan::new(graphs, options)?;
+    if let Bins::Edges(edges) = &options.bins {
+        let (binner, share) = (
+            Binner::new(edges.clone(), options.rtol),
+            shares(graphs, progress),
+        );
+        return each(graphs, |_, graph| {
+            plan.bin(&plan.network(graph, progress)?, &binner, share(graph))
+        });
+    }
+    let networks = each(graphs, |_, graph| plan.network(graph, progress))?;
+    let first_pass = if plan.keeps { 0.9 } else { 0.5 };
+    let (distinct, kept) = plan.collect(graphs, &networks, progress.part(first_pass))?;
+    let binner = Binner::new(
+        distinct.into_edges(&options.bins, options.rtol)?,
+        options.rtol,
+    );
+    let share = shares(graphs, progress.part(1.0 - first_pass));
+    each(graphs, |index, graph| match &kept[index] {
+        Some(table) => table.bin(&binner, share(graph)),
+        None => plan.bin(&networks[index], &binner, share(graph)),
+    })
+}
+
+impl DistinctLengths {
+    /// Searches weighted graphs for their lengths alone. With [`union`](Self::union) and
+    /// [`into_edges`](Self::into_edges), this places shared bins for graphs on several machines.
+    pub fn of(graphs: &[&Graph], options: &PortraitOptions, progress: Progress) -> Result<Self> {
+        if !are_weighted(graphs)? {
+            return Err(Error::Invalid(
+                "only weighted graphs have lengths to bin".into(),
+            ));
+        }
+        let plan = Plan {
+            keeps: false,
+            ..Plan::new(graphs, options)?
+        };
+        let networks = each(graphs, |_, graph| plan.network(graph, progress))?;
+        Ok(plan.collect(graphs, &networks, progress)?.0)
+    }
+}
+
+/// All lengths of one graph, to be binned anew for each partner.
+pub(crate) struct Searched {
+    table: Table,
+    distinct: DistinctLengths,
+}
+
+impl Searched {
+    /// The most that one takes, in bytes.
+    pub fn size(graph: &Graph, options: &PortraitOptions) -> usize {
+        2 * table_size(graph, options)
+    }
+
+    /// Whether any two graphs that pass can be paired without sampling their lengths.
+    pub fn is_possible(graph: &Graph, options: &PortraitOptions) -> bool {
+        table_size(graph, options) / size_of::<f64>() <= Collector::capacity(options.memory) / 3
+    }
+
+    pub fn new(graph: &Graph, options: &PortraitOptions, progress: Progress) -> Result<Self> {
+        let plan = Plan::new(&[graph], options)?;
+        let network = plan.network(graph, progress)?;
+        let (distinct, mut kept) = plan
+            .collect(&[graph], &[network], progress)
+            .map_err(Error::alone)?;
+        Ok(Self {
+            table: kept.remove(0).expect("a possible table is kept"),
+            distinct: distinct.flattened(),
+        })
+    }
+
+    /// The two portraits, on the bins of this pair.
+    pub fn pair(
+        &self,
+        other: &Self,
+        options: &PortraitOptions,
+        progress: Progress,
+    ) -> Result<[Portrait; 2]> {
+        let edges = self
+            .distinct
+            .merge(&other.distinct)
+            .into_edges(&options.bins, options.rtol)?;
+        let binner = Binner::new(edges, options.rtol);
+        Ok([
+            self.table.bin(&binner, progress.part(0.5))?,
+            other.table.bin(&binner, progress.part(0.5))?,
+        ])
+    }
+}
+
+/// The kept result of a search.
+struct Table {
+    /// Each with its width.
+    blocks: Vec<(Vec<f64>, usize)>,
+    num_nodes: usize,
+    num_sources: usize,
+    longest: f64,
+}
+
+impl Table {
+    fn bin(&self, binner: &Binner, progress: Progress) -> Result<Portrait> {
+        // Each worker's counts must be merged, which a small table does not repay.
+        let workers = self.num_nodes * self.num_sources / 100_000;
+        let counts = crate::parallel::share_out(
+            self.blocks.len(),
+            workers,
+            || binner.counts(),
+            |counts, index| {
+                let (lengths, width) = &self.blocks[index];
+                binner.add(
+                    counts,
+                    Block {
+                        lengths,
+                        width: *width,
+                    },
+                );
+                progress.check()
+            },
+        )?;
+        progress.advance(1.0)?;
+        binner.portrait(counts, self.num_nodes, self.num_sources, self.longest)
+    }
+}
+
+/// The bytes of a graph's [`Table`], at most.
+fn table_size(graph: &Graph, options: &PortraitOptions) -> usize {
+    let sources = match &options.sources {
+        Sources::All => graph.num_nodes(),
+        Sources::Sample { count, .. } => graph.num_nodes().min(*count),
+        Sources::Nodes(nodes) => nodes.len(),
+    };
+    sources
+        .next_multiple_of(LANES)
+        .saturating_mul(graph.num_nodes() * size_of::<f64>())
+}
+
+/// How one call spends its memory.
+struct Plan<'a> {
+    options: &'a PortraitOptions,
+    expected_lengths: usize,
+    keeps: bool,
+    /// For the tables of one graph's search.
+    search_memory: usize,
+}
+
+impl<'a> Plan<'a> {
+    fn new(graphs: &[&Graph], options: &'a PortraitOptions) -> Result<Self> {
+        let PortraitOptions {
+            bins, rtol, memory, ..
+        } = options;
+        bins.check()?;
+        if !(0.0..=MAX_RTOL).contains(rtol) {
+            return Err(Error::Invalid(format!(
+                "rtol must be from 0 to {MAX_RTOL}, not {rtol}"
+            )));
+        }
+        if *memory < MIN_MEMORY {
+            return Err(Error::Invalid(format!(
+                "memory is in bytes and must be at least {MIN_MEMORY}, not {memory}"
+            )));
+        }
+        let tables = graphs
+            .iter()
+            .map(|graph| table_size(graph, options))
+            .fold(0, usize::saturating_add);
+        let keeps = tables <= memory / 10 * 3 && !matches!(bins, Bins::Edges(_));
+        let at_once = graphs.len().clamp(1, rayon::current_num_threads());
+        let search_memory = memory / 10 * if keeps { 1 } else { 4 } / at_once;
+        Ok(Self {
+            options,
+            expected_lengths: tables / size_of::<f64>(),
+            keeps,
+            search_memory,
+        })
+    }
+
+    fn network(&self, graph: &Graph, progress: Progress) -> Result<Network> {
+        Network::new(
+            graph,
+            &self.options.sources.choose(graph)?,
+            self.search_memory,
+            progress,
+        )
+    }
+
+    fn bin(&self, network: &Network, binner: &Binner, progress: Progress) -> Result<Portrait> {
+        let count = |counts: &mut _, found: Found| {
+            binner.add(counts, found.block);
+            Ok(())
+        };
+        let (counts, longest) =
+            network.search(self.search_memory, progress, || binner.counts(), count)?;
+        binner.portrait(counts, network.arcs.len(), network.sources.len(), longest)
+    }
+
+    /// The distinct lengths of all the graphs, and the table of each if those are kept.
+    fn collect(
+        &self,
+        graphs: &[&Graph],
+        networks: &[Network],
+        progress: Progress,
+    ) -> Result<(DistinctLengths, Vec<Option<Table>>)> {
+        let pilot = pilot(
+            networks,
+            Collector::num_buckets(self.expected_lengths),
+            progress,
+        )?;
+        let collector = Collector::new(self.expected_lengths, pilot, self.options.memory);
+        let share = shares(graphs, progress);
+        let tables = each(networks, |index, network| {
+            let new_state = || (collector.feeder(), Vec::new());
+            let (states, longest) = network.search(
+                self.search_memory,
+                share(graphs[index]),
+                new_state,
+                |(feeder, blocks), found| {
+                    blocks.extend(
+                        self.keeps
+                            .then(|| (found.block.lengths.to_vec(), found.block.width)),
+                    );
+                    feeder.add(found.block.lengths, progress)
+                },
+            )?;
+            let blocks = states.into_iter().flat_map(|(_, blocks)| blocks).collect();
+            Ok(Table {
+                blocks,
+                num_nodes: network.arcs.len(),
+                num_sources: network.sources.len(),
+                longest,
+            })
+        })?;
+        let longest = tables.iter().map(|table| table.longest).fold(0.0, f64::max);
+        let kept = tables
+            .into_iter()
+            .map(|table| self.keeps.then_some(table))
+            .collect();
+        Ok((collector.finish(longest, progress)?, kept))
+    }
+}
+
+/// Some lengths from all over the graphs, enough to divide them into `buckets` of like size.
+fn pilot(networks: &[Network], buckets: usize, progress: Progress) -> Result<Vec<f64>> {
+    let num_sources = networks
+        .iter()
+        .map(|network| network.sources.len())
+        .sum::<usize>();
+    let count = if buckets == 1 {
+        0
+    } else {
+        (buckets / 4).clamp(2, MAX_PILOTS)
+    };
+    let step = num_sources.div_ceil(count.max(1));
+    let sources = networks
+        .iter()
+        .flat_map(|network| network.sources.iter().map(move |&source| (network, source)));
+    let sources: Vec<_> = sources.skip(step / 2).step_by(step).take(count).collect();
+    let lengths = sources.into_par_iter().map(|(network, source)| {
+        let mut dijkstra = Dijkstra::new(network.arcs.len());
+        dijkstra.search(&network.arcs, &[source], progress)?;
+        Ok(dijkstra
+            .found()
+            .step_by(dijkstra.settled.len().div_ceil(PILOT_LENGTHS))
+            .collect())
+    });
+    Ok(lengths.collect::<Result<Vec<Vec<f64>>>>()?.concat())
+}

@@ -1,0 +1,252 @@
+//! All shortest lengths of one weighted graph, block by block.
+
+use fearless_simd::{Level, dispatch};
+
+use super::dijkstra::{Arcs, Dijkstra};
+use super::prune::drop_useless_arcs;
+use super::sweep::{LANES, Lanes, Sweep};
+use crate::graph::{Adjacency, Rows};
+use crate::parallel::share_out;
+use crate::{Error, Graph, Progress, Result};
+
+/// Relaxing an arc in all lanes costs about what Dijkstra's algorithm spends on one, at best.
+const SWEEP_COST: usize = 1;
+
+/// After a batch on which sweeps did not pay, this many go to Dijkstra's algorithm unasked.
+const BACK_OFF: usize = 16;
+
+/// Lengths from `width` sources, interleaved. Those of missing paths are infinite or left out.
+#[derive(Clone, Copy)]
+pub struct Block<'a> {
+    pub lengths: &'a [f64],
+    pub width: usize,
+}
+
+/// A graph made ready for searching.
+pub struct Network {
+    pub arcs: Arcs,
+    /// Neighbours come together.
+    pub sources: Vec<u32>,
+    level: Level,
+}
+
+impl Network {
+    pub fn new(graph: &Graph, chosen: &[bool], memory: usize, progress: Progress) -> Result<Self> {
+        let mut arcs = Rows::with_capacity(graph.num_nodes(), graph.adjacency().values().len());
+        for node in 0..graph.num_nodes() as u32 {
+            let lengths = graph.lengths(node).unwrap_or_default().iter().copied();
+            arcs.push_row(graph.neighbors(node).iter().copied().zip(lengths));
+        }
+        if !chosen.contains(&false) {
+            arcs = drop_useless_arcs(arcs, memory, progress)?;
+        }
+        let mut network = Self::from_arcs(arcs, progress)?;
+        network.sources.retain(|&node| chosen[node as usize]);
+        Ok(network)
+    }
+
+    /// Lists the sources by walking down shortest-path trees, whose branches share most paths.
+    pub fn from_arcs(arcs: Arcs, progress: Progress) -> Result<Self> {
+        let num_nodes = arcs.len() as u32;
+        let mut dijkstra = Dijkstra::new(arcs.len());
+        // The roots hang from one further node.
+        let (mut parent, mut tree) = (vec![num_nodes; arcs.len()], vec![None; arcs.len()]);
+        for root in [arcs.hub()].into_iter().chain(0..num_nodes) {
+            if *tree[root as usize].get_or_insert(root) == root
+                && dijkstra.lengths[root as usize].is_infinite()
+            {
+                dijkstra.extend(&arcs, &[root], progress, |from, to| {
+                    let is_ours = *tree[to as usize].get_or_insert(root) == root;
+                    if is_ours {
+                        parent[to as usize] = from;
+                    }
+                    is_ours
+                })?;
+            }
+        }
+        let links = dijkstra
+            .settled
+            .iter()
+            .map(|&node| (parent[node as usize], node));
+        let children = Adjacency::group(arcs.len() + 1, links);
+        let (mut sources, mut stack) =
+            (Vec::with_capacity(arcs.len()), children[num_nodes].to_vec());
+        while let Some(node) = stack.pop() {
+            sources.push(node);
+            stack.extend(children[node].iter().rev());
+        }
+        Ok(Self {
+            arcs,
+            sources,
+            level: Level::new(),
+        })
+    }
+
+    #[cfg(test)]
+    pub fn at_level(self, level: Level) -> Self {
+        Self { level, ..self }
+    }
+
+    /// Searches from every source, with tables of at most `memory` bytes in all, and hands each
+    /// result to `visit` with one worker's state. Returns the states and the longest length.
+    pub fn search<State: Send>(
+        &self,
+        memory: usize,
+        progress: Progress,
+        new_state: impl Fn() -> State + Sync,
+        visit: impl Fn(&mut State, Found) -> Result<()> + Sync,
+    ) -> Result<(Vec<State>, f64)> {
+        let tables = memory / (self.arcs.len() * size_of::<Lanes>());
+        let batches: Vec<_> = self.sources.chunks(LANES).collect();
+        let longest_arc = self
+            .arcs
+            .values()
+            .iter()
+            .map(|&(_, length)| length)
+            .fold(0.0, f64::max);
+        let new_worker = || Worker {
+            network: self,
+            may_overflow: (2.0 * longest_arc * self.arcs.len() as f64).is_infinite(),
+            dijkstra: Dijkstra::new(self.arcs.len()),
+            sweep: Sweep::default(),
+            back_off: if tables == 0 { usize::MAX } else { 0 },
+            longest: 0.0,
+        };
+        let max_workers = if tables == 0 { usize::MAX } else { tables };
+        let workers = share_out(
+            batches.len(),
+            max_workers,
+            || (new_worker(), new_state()),
+            |(worker, state), index| {
+                worker.search(batches[index], progress, |found| visit(state, found))?;
+                progress.advance(1.0 / batches.len() as f64)
+            },
+        )?;
+        let longest = workers
+            .iter()
+            .map(|(worker, _)| worker.longest)
+            .fold(0.0, f64::max);
+        Ok((
+            workers.into_iter().map(|(_, state)| state).collect(),
+            longest,
+        ))
+    }
+}
+
+/// The result of one search from one or more sources.
+pub struct Found<'a> {
+    pub sources: &'a [u32],
+    /// The nodes that the rows of `block` belong to.
+    pub nodes: &'a [u32],
+    pub block: Block<'a>,
+}
+
+struct Worker<'a> {
+    network: &'a Network,
+    may_overflow: bool,
+    dijkstra: Dijkstra,
+    sweep: Sweep,
+    /// How many batches are to go without sweeps.
+    back_off: usize,
+    longest: f64,
+}
+
+impl Worker<'_> {
+    fn search(
+        &mut self,
+        sources: &[u32],
+        progress: Progress,
+        mut visit: impl FnMut(Found) -> Result<()>,
+    ) -> Result<()> {
+        let arcs = &self.network.arcs;
+        if self.back_off == 0 && !self.may_overflow {
+            if self.sweep(sources, progress)? {
+                let block = Block {
+                    lengths: self.sweep.lengths(),
+                    width: LANES,
+                };
+                return visit(Found {
+                    sources,
+                    nodes: &self.dijkstra.settled,
+                    block,
+                });
+            }
+        } else {
+            self.back_off = self.back_off.saturating_sub(1);
+        }
+
+        let mut lengths = Vec::new();
+        for sources in sources.chunks(1) {
+            self.dijkstra.search(arcs, sources, progress)?;
+            if self.may_overflow {
+                check_overflow(arcs, &self.dijkstra)?;
+            }
+            lengths.clear();
+            lengths.extend(self.dijkstra.found());
+            self.longest = self.longest.max(lengths[lengths.len() - 1]);
+            visit(Found {
+                sources,
+                nodes: &self.dijkstra.settled,
+                block: Block {
+                    lengths: &lengths,
+                    width: 1,
+                },
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether the sweeps finished.
+    fn sweep(&mut self, sources: &[u32], progress: Progress) -> Result<bool> {
+        let Network { arcs, level, .. } = self.network;
+        self.dijkstra.search(arcs, sources, progress)?;
+        let order = &self.dijkstra.settled;
+        let relaxed =
+            dispatch!(*level, simd => self.sweep.search(simd, arcs, sources, order, progress))?;
+        let Some(relaxed) = relaxed else {
+            self.back_off = BACK_OFF;
+            return Ok(false);
+        };
+        let (paths, longest) = dispatch!(*level, _ => count_and_longest(self.sweep.lengths()));
+        self.longest = self.longest.max(longest);
+
+        // Where the sources reach different nodes, most lanes idle.
+        let scan: usize = order.iter().map(|&node| arcs.span(node).len() + 1).sum();
+        let one_by_one = scan * paths.div_ceil(order.len());
+        if SWEEP_COST * relaxed + 2 * scan > one_by_one {
+            self.back_off = BACK_OFF;
+        }
+        Ok(true)
+    }
+}
+
+/// The number of finite lengths, and the largest of them.
+#[inline(always)]
+fn count_and_longest(lengths: &[f64]) -> (usize, f64) {
+    let (mut counts, mut longest) = ([0; LANES], [0.0; LANES]);
+    for row in lengths.as_chunks::<LANES>().0 {
+        for lane in 0..LANES {
+            let is_finite = row[lane] < f64::INFINITY;
+            let length = if is_finite { row[lane] } else { 0.0 };
+            counts[lane] += usize::from(is_finite);
+            longest[lane] = if length > longest[lane] {
+                length
+            } else {
+                longest[lane]
+            };
+        }
+    }
+    (counts.iter().sum(), longest.into_iter().fold(0.0, f64::max))
+}
+
+/// A neighbour of a reached node can only seem out of reach if its length overflowed.
+fn check_overflow(arcs: &Arcs, dijkstra: &Dijkstra) -> Result<()> {
+    let mut targets = dijkstra.settled.iter().flat_map(|&node| &arcs[node]);
+    if targets.all(|&(next, _)| dijkstra.lengths[next as usize].is_finite()) {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!(
+        "the length of a shortest path overflows past {:e}; rescale the weights",
+        f64::MAX
+    )))
+}

@@ -1,0 +1,176 @@
+//! The sparse portrait, and what can be read off it.
+
+use super::tally::Tally;
+use crate::graph::Rows;
+use crate::{Error, Result, try_filled};
+
+/// An occupied cell of a row: `count` sources have `size` nodes in that row's shell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cell {
+    /// The column, `k`.
+    pub size: u32,
+    /// `B[l, k]`.
+    pub count: u32,
+}
+
+impl Cell {
+    /// The ordered pairs of nodes that the cell stands for, `k · B[l, k]`.
+    pub fn pairs(self) -> u64 {
+        u64::from(self.size) * u64::from(self.count)
+    }
+}
+
+/// What the rows of a weighted portrait stand for.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Scale {
+    pub edges: Vec<f64>,
+    pub longest: f64,
+}
+
+/// The portrait `B` of a graph. It stores its occupied cells alone, 8 bytes each.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Portrait {
+    num_nodes: usize,
+    num_sources: usize,
+    /// Column 0 is whatever the others leave of `num_sources`.
+    cells: Rows<Cell>,
+    scale: Option<Scale>,
+}
+
+impl Portrait {
+    pub(super) fn new(
+        num_nodes: usize,
+        num_sources: usize,
+        cells: Rows<Cell>,
+        scale: Option<Scale>,
+    ) -> Self {
+        Self {
+            num_nodes,
+            num_sources,
+            cells,
+            scale,
+        }
+    }
+
+    /// Adds up portraits that were made from separate [sources](super::Sources::split) of one graph.
+    pub fn sum(parts: &[&Self]) -> Result<Self> {
+        let num_sources = parts.iter().map(|part| part.num_sources).sum();
+        let fits = |first: &&&Self| {
+            let alike = |part: &&Self| {
+                (part.num_nodes, part.bin_edges()) == (first.num_nodes, first.bin_edges())
+            };
+            parts.iter().all(alike) && num_sources <= first.num_nodes
+        };
+        let Some(first) = parts.first().filter(fits) else {
+            return Err(Error::Invalid(
+                "only portraits from separate sources of one graph, with the same bins, add up"
+                    .into(),
+            ));
+        };
+        let mut tally = Tally::default();
+        parts.iter().for_each(|part| tally.add_cells(&part.cells));
+        let longest = parts.iter().map(|part| part.diameter()).fold(0.0, f64::max);
+        let scale = first.scale.clone().map(|scale| Scale { longest, ..scale });
+        Ok(Self::new(
+            first.num_nodes,
+            num_sources,
+            tally.into_cells(first.num_rows()),
+            scale,
+        ))
+    }
+
+    /// The number of nodes in the graph.
+    pub fn num_nodes(&self) -> usize {
+        self.num_nodes
+    }
+
+    /// How many nodes were searched from. Every row sums to this.
+    pub fn num_sources(&self) -> usize {
+        self.num_sources
+    }
+
+    /// One more than the diameter, or the number of bins.
+    pub fn num_rows(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// One more than the largest shell.
+    pub fn num_columns(&self) -> usize {
+        self.cells
+            .values()
+            .iter()
+            .map(|cell| cell.size as usize)
+            .max()
+            .unwrap_or(0)
+            + 1
+    }
+
+    /// The largest finite distance from a source: in hops, or as a length if the graph is weighted.
+    pub fn diameter(&self) -> f64 {
+        self.scale
+            .as_ref()
+            .map_or((self.num_rows() - 1) as f64, |scale| scale.longest)
+    }
+
+    /// The edges of the bins, one more than there are rows, if the graph is weighted.
+    pub fn bin_edges(&self) -> Option<&[f64]> {
+        self.scale.as_ref().map(|scale| &scale.edges[..])
+    }
+
+    /// The occupied cells of a row past column 0, by increasing size. Rows past the last are empty.
+    pub fn shells(&self, row: usize) -> &[Cell] {
+        if row < self.num_rows() {
+            &self.cells[row as u32]
+        } else {
+            &[]
+        }
+    }
+
+    /// All occupied cells of a row: column 0, then the [`shells`](Self::shells).
+    pub fn row(&self, row: usize) -> impl Iterator<Item = Cell> + Clone {
+        let shells = self.shells(row).iter().copied();
+        let count = self.num_sources as u32 - shells.clone().map(|cell| cell.count).sum::<u32>();
+        (count > 0)
+            .then_some(Cell { size: 0, count })
+            .into_iter()
+            .chain(shells)
+    }
+
+    /// `B` row by row, with [`num_columns`](Self::num_columns) values in each.
+    pub fn to_dense(&self) -> Result<Vec<i64>> {
+        let width = self.num_columns();
+        let mut dense = try_filled(
+            0,
+            self.num_rows() as u128 * width as u128,
+            "the dense portrait",
+        )?;
+        for (row, counts) in dense.chunks_mut(width).enumerate() {
+            self.row(row)
+                .for_each(|cell| counts[cell.size as usize] = cell.count.into());
+        }
+        Ok(dense)
+    }
+
+    /// How many sources have each (out-)degree from 0 up. A weighted portrait does not show this.
+    pub fn degree_counts(&self) -> Result<Vec<u64>> {
+        if self.scale.is_some() {
+            return Err(Error::Invalid(
+                "a weighted portrait has no degrees: its rows are lengths".into(),
+            ));
+        }
+        let mut counts = Vec::new();
+        for cell in self.row(1) {
+            counts.resize(cell.size as usize, 0);
+            counts.push(cell.count.into());
+        }
+        Ok(counts)
+    }
+
+    /// The ordered pairs of nodes in each row, each node paired with itself in the first.
+    pub fn path_length_counts(&self) -> Vec<u64> {
+        self.cells
+            .iter()
+            .map(|cells| cells.iter().map(|cell| cell.pairs()).sum())
+            .collect()
+    }
+}

@@ -1,0 +1,122 @@
+//! Network portraits (Bagrow and Bollt, 2019).
+//!
+//! `B[l, k]` is the number of nodes with exactly `k` nodes at distance `l`. Distances follow
+//! out-edges, and unreachable pairs count nowhere. In a weighted graph, row `l` is a bin of
+//! shortest-path lengths instead.
+
+mod hops;
+pub(crate) mod lengths;
+mod matrix;
+mod sources;
+mod storage;
+mod tally;
+
+use rayon::prelude::*;
+
+pub use lengths::{Bins, DistinctLengths, MAX_BINS};
+pub use matrix::{Cell, Portrait};
+pub use sources::Sources;
+
+use crate::{Error, Graph, Progress, Result};
+
+/// How to make a portrait. All but `sources` concern weighted graphs alone.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PortraitOptions {
+    /// The rows of a weighted portrait.
+    pub bins: Bins,
+    /// Lengths within a factor of `1 + rtol` are one length, so that rounding, and with it the unit
+    /// of the weights, does not matter.
+    pub rtol: f64,
+    /// The bytes that path lengths may take up. Past what fits, graphs are searched twice, and then
+    /// the bins come from a sample of the distinct lengths.
+    pub memory: usize,
+    /// The nodes to search from.
+    pub sources: Sources,
+}
+
+impl Default for PortraitOptions {
+    fn default() -> Self {
+        Self {
+            bins: Bins::Count(100),
+            rtol: 1e-13,
+            memory: 1_000_000_000,
+            sources: Sources::All,
+        }
+    }
+}
+
+/// The portrait of a graph, in O(N·E) time at worst and usually far less.
+///
+/// ```
+/// use netportrait::{Graph, PortraitOptions, Progress, portrait};
+///
+/// let path = Graph::from_edges(3, &[[0, 1], [1, 2]])?;
+/// let portrait = portrait(&path, &PortraitOptions::default(), Progress::NONE)?;
+/// assert_eq!(portrait.to_dense()?, [0, 3, 0, /**/ 0, 2, 1, /**/ 1, 2, 0]);
+/// assert_eq!(portrait.diameter(), 2.0);
+/// # Ok::<(), netportrait::Error>(())
+/// ```
+pub fn portrait(graph: &Graph, options: &PortraitOptions, progress: Progress) -> Result<Portrait> {
+    let chosen = options.sources.choose(graph)?;
+    if graph.is_weighted() {
+        let mut alone = lengths::portraits(&[graph], options, progress).map_err(Error::alone)?;
+        return Ok(alone.remove(0));
+    }
+    let cells = hops::search(graph, &chosen, progress)?.into_cells(0);
+    let num_sources = chosen.iter().filter(|&&is| is).count();
+    Ok(Portrait::new(graph.num_nodes(), num_sources, cells, None))
+}
+
+/// The portraits of several graphs. Weighted ones share their bins, so all can be compared.
+pub fn portraits(
+    graphs: &[&Graph],
+    options: &PortraitOptions,
+    progress: Progress,
+) -> Result<Vec<Portrait>> {
+    if are_weighted(graphs)? {
+        return lengths::portraits(graphs, options, progress);
+    }
+    let share = shares(graphs, progress);
+    each(graphs, |_, graph| portrait(graph, options, share(graph)))
+}
+
+/// Whether all of `graphs` are weighted; a mix is an error.
+pub(crate) fn are_weighted(graphs: &[&Graph]) -> Result<bool> {
+    let find = |weighted| {
+        graphs
+            .iter()
+            .position(|graph| graph.is_weighted() == weighted)
+    };
+    match (find(true), find(false)) {
+        (Some(with), Some(without)) => Err(Error::Invalid(format!(
+            "graph {with} is weighted and graph {without} is not; give weights to all or to none"
+        ))),
+        (with, _) => Ok(with.is_some()),
+    }
+}
+
+/// Divides `progress` among graphs by what their searches cost.
+fn shares<'a>(
+    graphs: &[&Graph],
+    progress: Progress<'a>,
+) -> impl Fn(&Graph) -> Progress<'a> + use<'a> {
+    let cost =
+        |graph: &Graph| graph.num_nodes() as f64 * (graph.num_nodes() + graph.num_edges()) as f64;
+    let total: f64 = graphs.iter().copied().map(cost).sum();
+    move |graph| progress.part(cost(graph) / total.max(1.0))
+}
+
+/// Maps a collection in parallel. An error names the first item at fault, whatever the timing.
+pub(crate) fn each<T: Sync, U: Send>(
+    items: &[T],
+    map: impl Fn(usize, &T) -> Result<U> + Sync,
+) -> Result<Vec<U>> {
+    let blame = |(index, item)| map(index, item).map_err(|error| error.in_collection(index));
+    let results: Vec<_> = items
+        .par_iter()
+        .enumerate()
+        .with_max_len(8)
+        .map(blame)
+        .collect();
+    results.into_iter().collect()
+}

@@ -1,0 +1,60 @@
+//! Which nodes a portrait searches from.
+
+use rand::{SeedableRng, rngs::ChaCha8Rng, seq::index};
+
+use crate::graph::{Landmarks, Traversal};
+use crate::{Error, Graph, Result};
+
+/// The nodes to search from. Portraits from only some can be compared only at a coarse
+/// [resolution](crate::Comparison::resolution), or [added up](super::Portrait::sum).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Sources {
+    /// Every node, which gives the exact portrait.
+    All,
+    /// Nodes drawn without replacement; all of them in a graph that has no more.
+    Sample {
+        /// How many to draw.
+        count: usize,
+        /// Graphs of one size draw the same nodes from one seed.
+        seed: u64,
+    },
+    /// These nodes.
+    Nodes(Vec<u32>),
+}
+
+impl Sources {
+    /// Divides the sources into at most `parts` lists of neighbouring nodes, to be searched apart.
+    pub fn split(&self, graph: &Graph, parts: usize) -> Result<Vec<Vec<u32>>> {
+        let chosen = (0..).zip(self.choose(graph)?);
+        let mut nodes: Vec<u32> = chosen.filter_map(|(node, is)| is.then_some(node)).collect();
+        let size = nodes.len().div_ceil(parts.max(1));
+        let arcs = graph.adjacency();
+        Landmarks::new(arcs, &Traversal::from(arcs.hub(), arcs), parts).group(&mut nodes, size);
+        Ok(nodes.chunks(size).map(<[u32]>::to_vec).collect())
+    }
+
+    /// For each node, whether it is a source.
+    pub(super) fn choose(&self, graph: &Graph) -> Result<Vec<bool>> {
+        let num_nodes = graph.num_nodes();
+        let nodes = match self {
+            _ if num_nodes == 0 => return Err(Error::EmptyGraph),
+            &Self::Sample { count, seed } if count < num_nodes => {
+                index::sample(&mut ChaCha8Rng::seed_from_u64(seed), num_nodes, count).into_vec()
+            }
+            Self::All | Self::Sample { .. } => return Ok(vec![true; num_nodes]),
+            Self::Nodes(nodes) => nodes.iter().map(|&node| node as usize).collect(),
+        };
+        if nodes.is_empty() {
+            return Err(Error::Invalid(
+                "a portrait needs at least one source".into(),
+            ));
+        }
+        let mut chosen = vec![false; num_nodes];
+        for node in nodes {
+            let unknown =
+                || Error::Invalid(format!("source {node} is not among the {num_nodes} nodes"));
+            *chosen.get_mut(node).ok_or_else(unknown)? = true;
+        }
+        Ok(chosen)
+    }
+}

@@ -1,0 +1,117 @@
+//! The histogram that searches add their shell sizes to.
+
+use foldhash::HashMap;
+
+use super::Cell;
+use crate::graph::Rows;
+
+/// Rows stay dense while together they hold no more cells than this. A star on a long path has
+/// N/2 rows that each reach column N/2, so past it the far columns go to a hash map.
+const DENSE_CELLS: usize = 8 << 20;
+
+/// Every row may be this wide, whatever the others hold.
+const NARROW: usize = 8;
+
+/// How many sources have `size` nodes in each row. Column 0 takes any count and is never read.
+#[derive(Default)]
+pub(super) struct Tally {
+    rows: Vec<Vec<u32>>,
+    dense_cells: usize,
+    far_cells: Option<HashMap<(u32, u32), u32>>,
+}
+
+impl Tally {
+    #[inline(always)]
+    pub fn add(&mut self, row: usize, size: u32, sources: u32) {
+        match self
+            .rows
+            .get_mut(row)
+            .and_then(|cells| cells.get_mut(size as usize))
+        {
+            // Column 0 alone can wrap.
+            Some(cell) => *cell = cell.wrapping_add(sources),
+            None => self.add_outside(row, size, sources),
+        }
+    }
+
+    #[cold]
+    fn add_outside(&mut self, row: usize, size: u32, sources: u32) {
+        let width = (size as usize + 1).next_power_of_two().max(NARROW);
+        if width == NARROW || self.dense_cells + width <= DENSE_CELLS {
+            self.widen(row, width)[size as usize] += sources;
+        } else {
+            self.widen(row, NARROW);
+            *self
+                .far_cells
+                .get_or_insert_default()
+                .entry((row as u32, size))
+                .or_default() += sources;
+        }
+    }
+
+    /// The cells of a row, at least `width` of them.
+    pub fn widen(&mut self, row: usize, width: usize) -> &mut [u32] {
+        if self.rows.len() <= row {
+            self.rows.resize_with(row + 1, Vec::new);
+        }
+        let cells = &mut self.rows[row];
+        if cells.len() < width {
+            self.dense_cells += width - cells.len();
+            cells.resize(width, 0);
+        }
+        cells
+    }
+
+    pub fn sum(tallies: impl IntoIterator<Item = Self>) -> Self {
+        let merge = |mut total: Self, other: Self| {
+            total.add_cells(&other.into_cells(0));
+            total
+        };
+        tallies.into_iter().reduce(merge).unwrap_or_default()
+    }
+
+    pub fn add_cells(&mut self, cells: &Rows<Cell>) {
+        cells
+            .entries()
+            .for_each(|(row, cell)| self.add(row as usize, cell.size, cell.count));
+    }
+
+    /// The occupied cells past column 0, in at least `min_rows` rows.
+    pub fn into_cells(self, min_rows: usize) -> Rows<Cell> {
+        let mut far: Vec<_> = self
+            .far_cells
+            .into_iter()
+            .flatten()
+            .filter(|&(_, n)| n > 0)
+            .collect();
+        far.sort_unstable();
+        let occupied = |cells: &Vec<u32>| cells.iter().skip(1).any(|&count| count > 0);
+        let dense_rows = self
+            .rows
+            .iter()
+            .rposition(occupied)
+            .map_or(0, |row| row + 1);
+        let far_rows = far.last().map_or(0, |&((row, _), _)| row as usize + 1);
+        let num_rows = dense_rows.max(far_rows).max(min_rows);
+
+        let mut far = far.into_iter().peekable();
+        let mut cells = Rows::with_capacity(num_rows, (self.dense_cells / 2).min(1 << 12));
+        let mut row_cells = Vec::new();
+        for row in 0..num_rows {
+            let dense = self.rows.get(row).map_or(&[][..], Vec::as_slice);
+            row_cells.resize(dense.len(), Cell::default());
+            let mut kept = 0;
+            for (size, &count) in (0..).zip(dense).skip(1) {
+                row_cells[kept] = Cell { size, count };
+                kept += usize::from(count > 0);
+            }
+            row_cells.truncate(kept);
+            // A row was refused room for a far cell, so it never grew past that cell.
+            while let Some(((_, size), count)) = far.next_if(|&((r, _), _)| r as usize == row) {
+                row_cells.push(Cell { size, count });
+            }
+            cells.push_row(row_cells.iter().copied());
+        }
+        cells
+    }
+}
