@@ -8,6 +8,7 @@ mod error;
 mod graph;
 mod options;
 mod portrait;
+mod sample;
 mod work;
 
 #[pyo3::pymodule]
@@ -28,4 +29,6 @@ mod _core {
     use crate::compare::{
         check_comparison, compare_graphs, compare_portraits, divergence, divergence_by_distance,
     };
+    #[pymodule_export]
+    use crate::sample::{rewire, sample};
 }

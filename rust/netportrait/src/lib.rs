@@ -17,6 +17,7 @@ pub mod portrait;
 mod progress;
 #[cfg(test)]
 mod testing;
+pub mod sample;
 
 pub use compare::{Comparison, Measure, portrait_divergence};
 pub use ensemble::{Model, description_length, ensemble_size, select_model};
@@ -26,3 +27,4 @@ pub use memory::try_filled;
 pub use onion::onion_decomposition;
 pub use portrait::{Portrait, PortraitOptions, portrait, portraits};
 pub use progress::{Monitor, Progress};
+pub use sample::{Sampler, rewire};

@@ -38,6 +38,7 @@ mod tilt;
 
 use strum::{Display, EnumString, VariantNames};
 
+pub(crate) use constraints::most_stubs;
 pub use constraints::{Block, Colour, Constraints, Group, NodeType};
 pub use exact::{DEFAULT_MAX_SECONDS, EnsembleSize, ensemble_size};
 pub use length::{DescriptionLength, Method, Selection, description_length, select_model};

@@ -1,0 +1,43 @@
+//! Random graphs.
+
+use netportrait::sample::Rewiring;
+use netportrait::{Sampler, parse_option};
+use pyo3::prelude::*;
+
+use crate::error::OrRaise;
+use crate::graph::PyGraph;
+use crate::work::Work;
+
+#[pyfunction]
+pub fn sample(
+    graph: &PyGraph,
+    model: &str,
+    size: usize,
+    steps_per_edge: Option<f64>,
+    seed: u64,
+    work: Work,
+) -> PyResult<Vec<PyGraph>> {
+    let model = parse_option("model", model).or_raise()?;
+    let samples = work.run(|progress| {
+        Sampler::new(&graph.0, model, steps_per_edge, progress.part(0.0))?
+            .draw_many(seed, size, progress)
+    })?;
+    Ok(samples.into_iter().map(PyGraph).collect())
+}
+
+#[pyfunction]
+pub fn rewire(
+    graph: &PyGraph,
+    n_changes: u64,
+    preserve_degrees: bool,
+    seed: u64,
+    work: Work,
+) -> PyResult<PyGraph> {
+    let kind = if preserve_degrees {
+        Rewiring::PreserveDegrees
+    } else {
+        Rewiring::Random
+    };
+    work.run(|progress| netportrait::rewire(&graph.0, n_changes, kind, seed, progress))
+        .map(PyGraph)
+}

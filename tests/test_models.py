@@ -1,0 +1,260 @@
+import copy
+import json
+import math
+import pickle
+from collections import Counter
+from fractions import Fraction
+
+import networkx as nx
+import numpy as np
+import pytest
+from ensembles import MODELS, cayley_tree, corpus, kept_by, networkx_graphs
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import optimize
+
+from netportrait import Graph, constraints, description_length, ensemble_size, select_model
+
+
+def terms(graph, model):
+    exact = description_length(graph, model)
+    mean_field = description_length(graph, model, mean_field=True)
+    return exact.to_dict() | {
+        "mean_field_entropy": mean_field.entropy,
+        "mean_field_matrix_bits": mean_field.matrix_bits,
+    }
+
+
+def assert_terms(graph, model, expected, tolerance):
+    found = terms(graph, model)
+    for term, bits in expected.items():
+        assert found[term] == pytest.approx(bits, rel=1e-12, abs=tolerance), (graph, model, term)
+
+
+def path(nodes):
+    return Graph.from_edges(np.arange(nodes - 1)[:, None] + [0, 1])
+
+
+def test_named_graphs_match_the_reference(shared):
+    for name, models in json.loads((shared / "expected/ensembles.json").read_text()).items():
+        if name.startswith("Cayley"):
+            graph = cayley_tree()
+        else:
+            function, arguments = name.rstrip(")").split("(")
+            graph = getattr(nx, function)(*json.loads(f"[{arguments}]"))
+        for model, expected in models.items():
+            assert ensemble_size(graph, model) == Fraction(expected.pop("size"))
+            assert_terms(graph, model, expected, 1e-6)
+
+
+@pytest.mark.parametrize(("table", "folder"), [("corpus", "corpus"), ("large_ensembles", "large")])
+def test_real_networks_match_the_reference(shared, table, folder):
+    for graph, models in corpus(shared, table, folder).values():
+        for model, expected in models.items():
+            assert_terms(graph, model, expected, 1e-5)
+
+
+def test_entropy_is_the_logarithm_of_the_size_on_real_networks(shared):
+    cases = [(g, MODELS) for g, _ in corpus(shared).values() if g.num_edges <= 2000]
+    dblp, _ = corpus(shared, "large_ensembles", "large")["com-dblp.converted.edges.gz"]
+    for graph, models in [*cases, (dblp, ["ccm"])]:
+        for model in models:
+            entropy = description_length(graph, model).entropy
+            assert ensemble_size(graph, model).log2() == pytest.approx(entropy, rel=0, abs=1e-7)
+
+
+@given(networkx_graphs(max_nodes=60))
+def test_more_constraints_make_smaller_ensembles(graph):
+    cm, ccm, lcm, lccm = (ensemble_size(graph, model) for model in MODELS)
+    assert 1 <= lccm <= min(lcm, ccm) <= max(lcm, ccm) <= cm
+    assert all(math.gcd(*size.as_integer_ratio()) == 1 for size in (cm, ccm, lcm, lccm))
+    assert ensemble_size(graph, "er") == math.comb(math.comb(len(graph), 2), graph.size())
+
+
+@given(networkx_graphs(max_nodes=60), st.randoms(use_true_random=True))
+def test_labels_and_threads_change_nothing(graph, random):
+    shuffled = nx.empty_graph(random.sample(list(graph), len(graph)))
+    shuffled.add_edges_from(graph.edges)
+    for mean_field in (False, True):
+        first = select_model(graph, mean_field=mean_field, threads=1)
+        second = select_model(shuffled, mean_field=mean_field, threads=3)
+        np.testing.assert_equal(first.to_dict(), second.to_dict())
+    assert all(ensemble_size(graph, m) == ensemble_size(shuffled, m) for m in MODELS)
+
+
+def test_huge_counts_equal_python_integers():
+    graph = nx.barabasi_albert_graph(4000, 5, seed=1)
+    size, edges = ensemble_size(graph, "cm"), graph.size()
+    orders = math.prod(math.factorial(degree) for _, degree in graph.degree)
+    assert size == Fraction(math.perm(2 * edges, edges) >> edges, orders)
+    assert ensemble_size(graph, "er") == math.comb(math.comb(4000, 2), edges)
+
+
+def test_huge_counts_print_and_pickle():
+    size = ensemble_size(nx.empty_graph(2000), "cm")
+    assert (str(size), repr(size)) == ("1", "EnsembleSize(1, 1)")
+    size = ensemble_size(path(2002), "ccm")  # about 10^5700
+    assert str(size) == f"{size}" == "about " + scientific(size)
+    assert repr(size) == f"<EnsembleSize: {size}>"
+    for protocol in range(pickle.HIGHEST_PROTOCOL + 1):
+        assert pickle.loads(pickle.dumps(size, protocol)) == size
+    assert copy.deepcopy(size) == size
+
+
+def scientific(fraction):
+    exponent = math.floor(math.log10(int(fraction)))
+    return f"{float(fraction / 10**exponent):.6f}e+{exponent}"
+
+
+def test_a_costly_count_is_refused_and_the_limit_can_be_raised():
+    with pytest.raises(ValueError, match=r"max_seconds.*description_length"):
+        ensemble_size(nx.gnm_random_graph(30_000, 100_000, seed=1), "lcm")
+    karate = nx.karate_club_graph()
+    with pytest.raises(ValueError, match="max_seconds"):
+        ensemble_size(karate, "lcm", max_seconds=1e-9)
+    assert ensemble_size(karate, "lcm", max_seconds=math.inf).log2() == pytest.approx(122.7, 1e-3)
+
+
+@given(networkx_graphs(max_nodes=30), st.sampled_from(MODELS))
+def test_constraints_follow_their_definition(graph, model):
+    degrees, layers, matrix = kept_by(model, graph)
+    kept = constraints(graph, model)
+    assert kept.types["degree"][kept.node_type].tolist() == list(degrees.values())
+    assert kept.groups["layer"][kept.node_group].tolist() == list(layers.values())
+    assert kept.types["count"].tolist() == np.bincount(kept.node_type).tolist()
+    assert kept.edge_matrix["edges"].tolist() == [matrix[pair] for pair in sorted(matrix)]
+
+    stubs = np.zeros((len(kept.groups),) * 2, int)
+    colours = Counter()
+    for u, v in graph.to_directed().edges:
+        stubs[kept.node_group[u], kept.node_group[v]] += 1
+        drop = layers[u] - layers[v]
+        colours[kept.node_group[u], "red" if drop < 1 else "black" if drop == 1 else "green"] += 1
+    assert (kept.to_scipy().toarray() == stubs).all()
+    for colour in ("red", "black", "green"):
+        assert kept.groups[colour].tolist() == [colours[g, colour] for g in range(len(stubs))]
+
+
+def test_matrix_bits_equal_a_dense_solution():
+    graph = nx.les_miserables_graph()
+    sums = constraints(graph, "lccm").to_scipy().sum(axis=1)
+
+    def means(t):
+        return 1 / np.expm1(t[:, None] + t)
+
+    def excess(ln_t):
+        return (means(np.exp(ln_t)).sum(axis=1) + means(np.exp(ln_t)).diagonal()) / sums - 1
+
+    t = np.exp(optimize.root(excess, np.zeros(len(sums)), tol=1e-13).x)
+    variances = means(t) * (1 + means(t))
+    hessian = variances + np.diag(variances.sum(axis=1) + 2 * variances.diagonal())
+    least = t @ sums + np.triu(np.log1p(means(t))).sum()
+    nats = least + math.log(2) - np.linalg.slogdet(2 * math.pi * hessian)[1] / 2
+    assert description_length(graph, "lccm").matrix_bits == pytest.approx(nats / math.log(2))
+
+
+def log2_factorial(n):
+    return math.lgamma(n + 1) / math.log(2)
+
+
+def log2_matchings(stubs):
+    return log2_factorial(stubs) - log2_factorial(stubs // 2) - stubs // 2
+
+
+@pytest.mark.parametrize("nodes", [1, 5])
+def test_graphs_without_edges(nodes):
+    for mean_field in (False, True):
+        selection = select_model(nx.empty_graph(nodes), mean_field=mean_field)
+        assert selection.best == "cm"
+        for length in selection.values():
+            assert length.total == pytest.approx(0, abs=1e-12)
+            assert math.isnan(length.compression_factor)
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        nx.complete_graph(30),
+        nx.random_regular_graph(4, 100, seed=1),
+        nx.disjoint_union(nx.cycle_graph(5), nx.cycle_graph(8)),
+    ],
+)
+def test_regular_graphs_tie_and_the_simplest_model_wins(graph):
+    degree = graph.degree[0]
+    entropy = log2_matchings(degree * len(graph)) - len(graph) * log2_factorial(degree)
+    selection = select_model(graph, models=reversed(MODELS))
+    assert selection.best == "cm"
+    assert [selection[model].entropy for model in MODELS] == pytest.approx([entropy] * 4)
+
+
+def test_a_star_of_a_million_leaves():
+    leaves = 10**6
+    selection = select_model(Graph.from_edges(np.arange(1, leaves + 1)[:, None] * [0, 1]))
+    entropy = log2_matchings(2 * leaves) - log2_factorial(leaves)
+    assert [selection[model].entropy for model in MODELS] == pytest.approx([entropy, 0, 0, 0])
+    assert all(0 < length.total < math.inf for length in selection.values())
+
+
+def test_a_path_of_a_million_nodes():
+    selection = select_model(path(10**6))
+    # Each layer's two nodes can trade their partners in the next.
+    assert selection["lcm"].entropy == pytest.approx(10**6 // 2 - 1, rel=0, abs=1e-6)
+    assert all(0 < length.total < math.inf for length in selection.values())
+
+
+def test_hubs_in_a_deep_core():
+    rng = np.random.default_rng(1)
+    core = np.array(nx.gnp_random_graph(400, 0.3, seed=1).edges)
+    hubs = np.repeat(np.arange(12), 10**5 + 1000 * np.arange(12))
+    fringe = 400 + rng.integers(10**6, size=len(hubs))
+    graph = Graph.from_edges(np.vstack([core, np.column_stack([hubs, fringe])]))
+    selection = select_model(graph)
+    cm, ccm, lcm, lccm = (selection[model].entropy for model in MODELS)
+    assert 0 < lccm < min(lcm, ccm) <= max(lcm, ccm) < cm < math.inf
+    assert ensemble_size(graph, "lccm").log2() == pytest.approx(lccm, rel=0, abs=1e-6)
+
+
+def test_the_cayley_tree_of_the_paper():
+    selection = select_model(cayley_tree())
+    assert selection.best == "lcm"
+    assert selection["lcm"].entropy * math.log(2) == pytest.approx(502.94, abs=0.005)
+
+
+def test_a_selection_is_a_table_and_a_mapping():
+    selection = select_model(nx.karate_club_graph(), models=["lcm", "cm"])
+    assert list(selection) == ["cm", "lcm", "er"]
+    assert selection["er"] == selection.baseline
+    assert selection["lcm"] == description_length(nx.karate_club_graph(), "lcm")
+    lines = str(selection).splitlines()
+    assert [line.split()[0] for line in lines[1:]] == ["model", "cm", "lcm", "er"]
+    assert f"{selection['lcm'].total:.2f}" in lines[3]
+    assert selection._repr_html_().count("<tr>") == 4
+    assert json.loads(json.dumps(selection.to_dict()))["models"]["cm"]["matrix_bits"] == 0
+    assert pickle.loads(pickle.dumps(selection)) == selection
+
+
+def test_constraints_compare_and_pickle():
+    kept = constraints(nx.karate_club_graph(), "lcm")
+    assert pickle.loads(pickle.dumps(kept)) == kept != constraints(nx.path_graph(34), "lcm")
+    assert sum(json.loads(json.dumps(kept.to_dict()))["edge_matrix"]["edges"]) == 78
+
+
+@pytest.mark.parametrize("function", [constraints, ensemble_size, description_length])
+def test_bad_input_is_named(function):
+    with pytest.raises(ValueError, match="directed=False"):
+        function(nx.DiGraph([(0, 1)]), "cm")
+    with pytest.raises(ValueError, match="no nodes"):
+        function(nx.Graph(), "cm")
+    with pytest.raises(ValueError, match="choose from cm, ccm, lcm, lccm"):
+        function(nx.path_graph(3), "sbm")
+
+
+def test_edges_both_ways_count_once():
+    graph = nx.karate_club_graph()
+    assert select_model(graph.to_directed()) == select_model(graph)
+    assert ensemble_size(graph.to_directed(), "er") == ensemble_size(graph, "er")
+
+
+def test_an_empty_list_of_models_is_an_error():
+    with pytest.raises(ValueError, match="at least one"):
+        select_model(nx.path_graph(3), models=[])
