@@ -11,9 +11,8 @@ import pytest
 from ensembles import MODELS, cayley_tree, corpus, kept_by, networkx_graphs
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import optimize
-
 from netportrait import Graph, constraints, description_length, ensemble_size, select_model
+from scipy import optimize
 
 
 def terms(graph, model):
@@ -120,7 +119,7 @@ def test_constraints_follow_their_definition(graph, model):
     degrees, layers, matrix = kept_by(model, graph)
     kept = constraints(graph, model)
     assert kept.types["degree"][kept.node_type].tolist() == list(degrees.values())
-    assert kept.groups["layer"][kept.node_group].tolist() == list(layers.values())
+    assert kept.groups["layer"][kept.node_group].tolist() == [layers[node] for node in graph]
     assert kept.types["count"].tolist() == np.bincount(kept.node_type).tolist()
     assert kept.edge_matrix["edges"].tolist() == [matrix[pair] for pair in sorted(matrix)]
 
@@ -140,7 +139,7 @@ def test_matrix_bits_equal_a_dense_solution():
     sums = constraints(graph, "lccm").to_scipy().sum(axis=1)
 
     def means(t):
-        return 1 / np.expm1(t[:, None] + t)
+        return np.exp(-t[:, None] - t) / -np.expm1(-t[:, None] - t)
 
     def excess(ln_t):
         return (means(np.exp(ln_t)).sum(axis=1) + means(np.exp(ln_t)).diagonal()) / sums - 1

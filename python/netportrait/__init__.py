@@ -4,6 +4,7 @@ from netportrait._constraints import Constraints, constraints
 from netportrait._core import __version__
 from netportrait._graph import Graph
 from netportrait._models import DescriptionLength, ModelSelection, description_length, select_model
+from netportrait._null import NullTestResult, null_test
 from netportrait._onion import OnionDecomposition, onion_decomposition
 from netportrait._portraits.compare import (
     consecutive_divergence,
@@ -13,6 +14,7 @@ from netportrait._portraits.compare import (
 )
 from netportrait._portraits.make import portrait, portraits
 from netportrait._portraits.result import Portrait
+from netportrait._sample import rewire, sample
 from netportrait._size import EnsembleSize, ensemble_size
 
 __all__ = [
@@ -21,6 +23,7 @@ __all__ = [
     "EnsembleSize",
     "Graph",
     "ModelSelection",
+    "NullTestResult",
     "OnionDecomposition",
     "Portrait",
     "__version__",
@@ -29,10 +32,13 @@ __all__ = [
     "description_length",
     "divergence_by_distance",
     "ensemble_size",
+    "null_test",
     "onion_decomposition",
     "pairwise_divergence",
     "portrait",
     "portrait_divergence",
     "portraits",
+    "rewire",
+    "sample",
     "select_model",
 ]

@@ -117,3 +117,29 @@ def select_model(
 ) -> tuple[Any, list[_Length], _Length]: ...
 
 # Random graphs and tests
+
+_Outcome: TypeAlias = tuple[float, float, float, Floats, Any]
+
+@final
+class NullTest:
+    def __new__(
+        cls,
+        graphs: list[Graph],
+        sampling: tuple[str, int, float | None, int],
+        alternative: str | None,
+        randomize: str,
+        options: _Options,
+        comparison: _Comparison,
+    ) -> NullTest: ...
+    def run(self, work: _Work) -> _Outcome: ...
+    def portraits(self, start: int, stop: int, work: _Work) -> list[Portrait]: ...
+    def divergences(self, start: int, stop: int, work: _Work) -> list[float]: ...
+    def conclude_one(self, portraits: list[Portrait], work: _Work) -> _Outcome: ...
+    def conclude_two(self, divergences: list[float]) -> _Outcome: ...
+
+def sample(
+    graph: Graph, model: str, size: int, steps_per_edge: float | None, seed: int, work: _Work
+) -> list[Graph]: ...
+def rewire(
+    graph: Graph, n_changes: int, preserve_degrees: bool, seed: int, work: _Work
+) -> Graph: ...

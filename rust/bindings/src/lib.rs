@@ -6,6 +6,7 @@ mod compare;
 mod ensemble;
 mod error;
 mod graph;
+mod null;
 mod options;
 mod portrait;
 mod sample;
@@ -29,6 +30,9 @@ mod _core {
     use crate::compare::{
         check_comparison, compare_graphs, compare_portraits, divergence, divergence_by_distance,
     };
+
+    #[pymodule_export]
+    use crate::null::PyNullTest;
     #[pymodule_export]
     use crate::sample::{rewire, sample};
 }

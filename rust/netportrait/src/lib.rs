@@ -11,19 +11,21 @@ pub mod ensemble;
 mod error;
 pub mod graph;
 mod memory;
+pub mod null;
 pub mod onion;
 mod parallel;
 pub mod portrait;
 mod progress;
+pub mod sample;
 #[cfg(test)]
 mod testing;
-pub mod sample;
 
 pub use compare::{Comparison, Measure, portrait_divergence};
 pub use ensemble::{Model, description_length, ensemble_size, select_model};
 pub use error::{Error, Result, parse_option};
 pub use graph::{Combine, Graph, GraphBuilder};
 pub use memory::try_filled;
+pub use null::NullTest;
 pub use onion::onion_decomposition;
 pub use portrait::{Portrait, PortraitOptions, portrait, portraits};
 pub use progress::{Monitor, Progress};

@@ -138,7 +138,7 @@ impl Comparison {
     }
 
     /// Refuses before the search what would be refused after it.
-    pub(super) fn check_for(self, graphs: &[&Graph], options: &PortraitOptions) -> Result<()> {
+    pub(crate) fn check_for(self, graphs: &[&Graph], options: &PortraitOptions) -> Result<()> {
         let is_sampled = |graph: &&Graph| matches!(options.sources, Sources::Sample { count, .. } if count < graph.num_nodes());
         self.check(graphs.iter().any(is_sampled))
     }

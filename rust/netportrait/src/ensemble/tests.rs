@@ -4,23 +4,14 @@ use std::f64::consts::LN_2;
 use dashu_int::UBig;
 use dashu_int::ops::Gcd;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::colourings::{Colourings, GREEN, RED};
 use super::factorials::{Factorials, ln_factorial};
 use super::*;
+use crate::testing::seeded;
 use crate::{Graph, Progress, onion_decomposition};
 
 const NONE: Progress = Progress::NONE;
-
-fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
-}
 
 fn graphs(max_nodes: u32, max_edges: usize) -> impl Strategy<Value = Graph> {
     (1..=max_nodes).prop_flat_map(move |nodes| {
@@ -161,7 +152,7 @@ fn shares() -> impl Strategy<Value = [f64; 2]> {
 }
 
 proptest! {
-    #![proptest_config(config(150))]
+    #![proptest_config(seeded(150))]
 
     #[test]
     fn onion_follows_its_definition(graph in graphs(40, 120)) {

@@ -9,8 +9,6 @@
 mod edges;
 mod rewire;
 mod swaps;
-#[cfg(test)]
-mod tests;
 
 use std::borrow::Cow;
 
@@ -51,8 +49,8 @@ const STEPS_PER_REPORT: u64 = 1 << 14;
 /// }
 /// # Ok::<(), netportrait::Error>(())
 /// ```
-pub struct Sampler<'a> {
-    graph: &'a Graph,
+pub struct Sampler {
+    graph: Graph,
     method: Method,
 }
 
@@ -66,7 +64,7 @@ enum Method {
     },
 }
 
-impl<'a> Sampler<'a> {
+impl Sampler {
     /// Prepares the chain. Each sample is `steps_per_edge` attempted swaps, for each edge that can
     /// move, away from `graph`. The default is 20, or 60 with layers, and up to 25 times that in
     /// dense graphs, where most attempts fail. It is the same for all graphs of an ensemble.
@@ -74,7 +72,7 @@ impl<'a> Sampler<'a> {
     /// # Errors
     /// If the graph has no nodes, or has one-way edges that the model cannot take.
     pub fn new(
-        graph: &'a Graph,
+        graph: &Graph,
         model: Model,
         steps_per_edge: Option<f64>,
         progress: Progress,
@@ -107,7 +105,15 @@ impl<'a> Sampler<'a> {
                 }
             }
         };
-        Ok(Self { graph, method })
+        Ok(Self {
+            graph: graph.clone(),
+            method,
+        })
+    }
+
+    /// The graph whose model this is.
+    pub fn graph(&self) -> &Graph {
+        &self.graph
     }
 
     /// The number of steps behind each sample; 0 where no chain is needed.
@@ -131,7 +137,7 @@ impl<'a> Sampler<'a> {
             return if self.is_constant() {
                 Ok(self.graph.clone())
             } else {
-                uniform_pairs(self.graph, &mut rng)
+                uniform_pairs(&self.graph, &mut rng)
             };
         };
         let mut state = swaps.start();

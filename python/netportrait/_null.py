@@ -1,0 +1,189 @@
+"""Tests of graphs and divergences against a null model."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from netportrait import _core
+from netportrait._executor import Cluster
+from netportrait._graph import Graph
+from netportrait._portraits.inputs import BINS, MEMORY, RTOL, Options, blaming, converted, sample_of
+from netportrait._portraits.result import Portrait
+from netportrait._progress import reporter
+from netportrait._rng import draw_seed
+from netportrait._sample import as_count
+from netportrait._types import (
+    Bins,
+    Executor,
+    Floats,
+    GraphLike,
+    Measure,
+    Model,
+    Progress,
+    Rng,
+    Weight,
+)
+
+Alternative: TypeAlias = Literal["two-sided", "less", "greater"]
+
+# Each task runs the chain to the hub again, so there are only enough to even out the load.
+TASKS_PER_SLOT = 3
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NullTestResult:
+    """The result of `null_test`.
+
+    Attributes
+    ----------
+    statistic
+        For one graph, its mean divergence from its samples. For two, their divergence.
+    pvalue
+        The share of the statistic and the null distribution together that is at least as extreme.
+    z_score
+        How many standard deviations the statistic lies above the mean of the null distribution. If
+        that has no spread, it is 0 for a tie and infinite otherwise.
+    null_distribution
+        The same statistic for each sample.
+    alternative, model, measure
+        What the test used.
+    """
+
+    statistic: float
+    pvalue: float
+    z_score: float
+    null_distribution: Floats
+    alternative: Alternative
+    model: Model
+    measure: Measure
+
+    def to_dict(self) -> dict[str, Any]:
+        """The attributes as plain values."""
+        return vars(self) | {"null_distribution": self.null_distribution.tolist()}
+
+    def __repr__(self) -> str:
+        return (
+            f"<NullTestResult: statistic {self.statistic:.4g}, pvalue {self.pvalue:.3g} "
+            f"({self.alternative}), z_score {self.z_score:.3g}; "
+            f"{len(self.null_distribution)} samples of the {self.model}>"
+        )
+
+
+def null_test(
+    graph: GraphLike,
+    other: GraphLike | None = None,
+    *,
+    model: Model = "cm",
+    n_resamples: int = 199,
+    measure: Measure = "js",
+    resolution: float | None = None,
+    alternative: Alternative | None = None,
+    randomize: Literal["both", "first", "second"] = "both",
+    steps_per_edge: float | None = None,
+    rng: Rng = None,
+    weight: Weight = None,
+    reciprocal: bool = False,
+    directed: bool | None = None,
+    bins: Bins = BINS,
+    rtol: float = RTOL,
+    memory: float = MEMORY,
+    sources: int | None = None,
+    threads: int | None = None,
+    progress: Progress = None,
+    executor: Executor = None,
+) -> NullTestResult:
+    """Tests a graph, or the divergence of two graphs, against random graphs from a model.
+
+    With one graph, the null hypothesis is that it is a uniform draw from its ensemble. The graph
+    and each sample are scored by their mean divergence from the others, and a large score rejects.
+
+    With two, it is that each is a uniform and independent draw from its own ensemble, so that the
+    model's constraints explain their divergence. This does not ask whether they come from one
+    source: random graphs of mean degree 4 and 12 pass, since their degrees explain the difference.
+
+    The p-value is valid however short the chains are; longer ones give the test more power.
+
+    Parameters
+    ----------
+    graph, other
+        Anything that `Graph` accepts.
+    model, steps_per_edge, rng
+        As for `sample`.
+    n_resamples
+        The number of samples, at most a million. The least one-sided p-value is
+        1 / (n_resamples + 1).
+    measure, resolution
+        As for `portrait_divergence`.
+    alternative
+        "greater", "less" or "two-sided". The default is "greater" for one graph, and "two-sided"
+        for two.
+    randomize
+        Which of two graphs to replace by samples: "both", "first" or "second".
+    weight, reciprocal, directed, bins, rtol, memory, sources, threads, progress, executor
+        As for `portrait`. Neither `threads` nor `executor` changes the result.
+
+    Examples
+    --------
+    >>> import rustworkx as rx
+    >>> null_test(rx.generators.grid_graph(10, 10), rng=1).pvalue
+    0.005
+    """
+    given = {"graph": graph} if other is None else {"graph": graph, "other": other}
+    graphs = []
+    for name, item in converted(given.items(), weight, reciprocal, directed):
+        if not isinstance(item, Graph):
+            raise TypeError(f"{name} is a Portrait, which cannot be sampled; pass its graph")
+        graphs.append(item)
+    rng = np.random.default_rng(rng)
+    sampling = (model, as_count("n_resamples", n_resamples), steps_per_edge, draw_seed(rng))
+    options = Options(bins, rtol, memory, sample_of(sources, rng))
+    settings = (sampling, alternative, randomize, options, (measure, resolution))
+    test = _prepare(graphs, settings)
+
+    with blaming(list(given)):
+        if executor is None:
+            return NullTestResult(*test.run((threads, progress)), model, measure)
+        with reporter(progress) as report:
+            values = _spread(Cluster(executor, threads), graphs, settings, n_resamples + 1, report)
+            if other is None:
+                outcome = test.conclude_one([value._core for value in values], (threads, None))
+            else:
+                outcome = test.conclude_two(values)
+    return NullTestResult(*outcome, model, measure)
+
+
+def _prepare(graphs: list[Graph], settings: tuple[Any, ...]) -> _core.NullTest:
+    return _core.NullTest([graph._core for graph in graphs], *settings)
+
+
+def _spread(
+    cluster: Cluster,
+    graphs: list[Graph],
+    settings: tuple[Any, ...],
+    members: int,
+    report: Callable[[float], object],
+) -> list[Any]:
+    """The portraits or divergences of the observed graphs and their samples, from an executor."""
+    parts = min(members, TASKS_PER_SLOT * cluster.slots)
+    bounds = pairwise(members * part // parts for part in range(parts + 1))
+    shared = cluster.share((graphs, settings))
+    values: list[Any] = []
+    for part in cluster.starmap(_members, ((shared, *ends, cluster.work) for ends in bounds)):
+        values += part
+        report(len(values) / members)
+    return values
+
+
+def _members(
+    shared: tuple[list[Graph], tuple[Any, ...]], start: int, stop: int, work: tuple[int, None]
+) -> list[Portrait] | list[float]:
+    graphs, settings = shared
+    test = _prepare(graphs, settings)
+    if len(graphs) == 2:
+        return test.divergences(start, stop, work)
+    return [Portrait(core) for core in test.portraits(start, stop, work)]

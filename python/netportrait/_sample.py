@@ -1,0 +1,141 @@
+"""Random graphs from the models of a graph, and small random changes to one."""
+
+from numbers import Integral
+from typing import overload
+
+from netportrait import _core
+from netportrait._graph import Graph
+from netportrait._onion import structure
+from netportrait._rng import draw_seed
+from netportrait._types import GraphLike, Model, Progress, Rng, Weight
+
+
+@overload
+def sample(
+    graph: GraphLike,
+    model: Model,
+    *,
+    size: None = None,
+    steps_per_edge: float | None = None,
+    rng: Rng = None,
+    weight: Weight = None,
+    reciprocal: bool = False,
+    directed: bool | None = None,
+    threads: int | None = None,
+    progress: Progress = None,
+) -> Graph: ...
+@overload
+def sample(
+    graph: GraphLike,
+    model: Model,
+    *,
+    size: int,
+    steps_per_edge: float | None = None,
+    rng: Rng = None,
+    weight: Weight = None,
+    reciprocal: bool = False,
+    directed: bool | None = None,
+    threads: int | None = None,
+    progress: Progress = None,
+) -> list[Graph]: ...
+def sample(
+    graph: GraphLike,
+    model: Model,
+    *,
+    size: int | None = None,
+    steps_per_edge: float | None = None,
+    rng: Rng = None,
+    weight: Weight = None,
+    reciprocal: bool = False,
+    directed: bool | None = None,
+    threads: int | None = None,
+    progress: Progress = None,
+) -> Graph | list[Graph]:
+    """Random simple graphs on the same nodes, which keep what a model keeps of `graph`.
+
+    Parameters
+    ----------
+    graph
+        Anything that `Graph` accepts.
+    model
+        "cm" keeps each node's degree, and "ccm" also the number of edges between any two degrees.
+        "lcm" keeps degrees, onion layers and the edges between any two layers, and "lccm" the edges
+        between any two pairs of a degree and a layer. "er" keeps only the number of edges. A graph
+        with one-way edges takes "cm", which keeps in- and out-degrees, or "er".
+    size
+        Return a list of this many samples, drawn in parallel, in place of one.
+    steps_per_edge
+        The attempted swaps behind each sample, for each edge that can move. The default is 20, or
+        60 with layers, and up to 25 times that in dense graphs. "er" is drawn directly.
+    rng
+        A seed or a NumPy generator. A seed gives the same graphs on any number of threads.
+    weight, reciprocal, directed
+        As for `Graph`. If you ask for weights, the samples carry the same lengths on their edges;
+        in a directed graph, "cm" leaves each with its source.
+    threads, progress
+        The most threads to use, and True for a bar or a function of the fraction done.
+
+    Examples
+    --------
+    >>> import rustworkx as rx
+    >>> from netportrait import constraints
+    >>> karate = rx.generators.karate_club_graph()
+    >>> other = sample(karate, "lcm", rng=1)
+    >>> other == Graph(karate), constraints(other, "lcm") == constraints(karate, "lcm")
+    (False, True)
+    """
+    count = 1 if size is None else as_count("size", size)
+    core, labels = structure(graph, weight, reciprocal, directed)
+    cores = _core.sample(core, model, count, steps_per_edge, draw_seed(rng), (threads, progress))
+    samples = [Graph._wrap(core, labels) for core in cores]
+    return samples[0] if size is None else samples
+
+
+def rewire(
+    graph: GraphLike,
+    n_changes: int,
+    *,
+    preserve_degrees: bool = False,
+    rng: Rng = None,
+    weight: Weight = None,
+    reciprocal: bool = False,
+    directed: bool | None = None,
+    threads: int | None = None,
+    progress: Progress = None,
+) -> Graph:
+    """A copy of a graph after a set number of random changes.
+
+    Parameters
+    ----------
+    graph, rng, weight, reciprocal, directed, threads, progress
+        As for `sample`.
+    n_changes
+        How many changes to make. Attempts that would give a loop or a repeated edge do not count,
+        and later changes may undo earlier ones. For uniform random graphs, use `sample`.
+    preserve_degrees
+        By default a change moves a random edge to a random pair of nodes that had none. With this,
+        two random edges exchange ends; in a directed graph, a triangle may also turn round.
+
+    Raises
+    ------
+    ValueError
+        If the graph admits no such change, as with the degrees of a star.
+
+    Examples
+    --------
+    >>> path = Graph.from_edges([(0, 1), (1, 2), (2, 3)])
+    >>> rewire(path, 1, preserve_degrees=True).edges().tolist()
+    [[0, 2], [1, 2], [1, 3]]
+    """
+    changes = as_count("n_changes", n_changes)
+    core, labels = structure(graph, weight, reciprocal, directed)
+    rewired = _core.rewire(core, changes, preserve_degrees, draw_seed(rng), (threads, progress))
+    return Graph._wrap(rewired, labels)
+
+
+def as_count(name: str, value: object) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    if not 0 <= int(value) < 2**63:
+        raise ValueError(f"{name} must not be negative or past 2**63, and is {value}")
+    return int(value)

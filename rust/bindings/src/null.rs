@@ -1,0 +1,114 @@
+//! Null tests, whole or in parts for an executor.
+
+use netportrait::null::NullResult;
+use netportrait::{Graph, NullTest, parse_option};
+use numpy::{IntoPyArray, PyArray1};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+use crate::error::OrRaise;
+use crate::graph::PyGraph;
+use crate::options;
+use crate::portrait::{PyPortrait, inner_graphs, inner_portraits};
+use crate::work::Work;
+
+/// The statistic, p-value, z-score, null distribution and alternative.
+type Outcome<'py> = (f64, f64, f64, Bound<'py, PyArray1<f64>>, String);
+
+fn outcome(py: Python, result: NullResult) -> Outcome {
+    let (null, alternative) = (
+        result.null_distribution.into_pyarray(py),
+        result.alternative.to_string(),
+    );
+    (
+        result.statistic,
+        result.pvalue,
+        result.z_score,
+        null,
+        alternative,
+    )
+}
+
+/// Checked settings, with the one or two graphs that they are for.
+#[pyclass(name = "NullTest", module = "netportrait._core", frozen)]
+pub struct PyNullTest {
+    test: NullTest,
+    graphs: Vec<Py<PyGraph>>,
+}
+
+impl PyNullTest {
+    /// The first graph and the last, which may be the same.
+    fn ends(&self) -> [&Graph; 2] {
+        [0, self.graphs.len() - 1].map(|index| &self.graphs[index].get().0)
+    }
+}
+
+#[pymethods]
+impl PyNullTest {
+    #[new]
+    fn new(
+        graphs: Vec<Bound<PyGraph>>,
+        sampling: (String, usize, Option<f64>, u64),
+        alternative: Option<&str>,
+        randomize: &str,
+        options: &Bound<PyAny>,
+        comparison: &Bound<PyAny>,
+    ) -> PyResult<Self> {
+        if !(1..=2).contains(&graphs.len()) {
+            return Err(PyValueError::new_err("a test takes one graph or two"));
+        }
+        let (model, n_resamples, steps_per_edge, seed) = sampling;
+        let alternative = alternative.map(|name| parse_option("alternative", name));
+        let test = NullTest {
+            model: parse_option("model", &model).or_raise()?,
+            n_resamples,
+            steps_per_edge,
+            seed,
+            alternative: alternative.transpose().or_raise()?,
+            randomize: parse_option("randomize", randomize).or_raise()?,
+            portraits: options::portrait_options(options)?,
+            comparison: options::comparison(comparison)?,
+        };
+        test.check(&inner_graphs(&graphs)).or_raise()?;
+        let graphs = graphs.into_iter().map(Bound::unbind).collect();
+        Ok(Self { test, graphs })
+    }
+
+    fn run<'py>(&self, py: Python<'py>, work: Work) -> PyResult<Outcome<'py>> {
+        let [a, b] = self.ends();
+        let result = work.run(|progress| match self.graphs.len() {
+            1 => self.test.one_graph(a, progress),
+            _ => self.test.two_graphs(a, b, progress),
+        })?;
+        Ok(outcome(py, result))
+    }
+
+    fn portraits(&self, start: usize, stop: usize, work: Work) -> PyResult<Vec<PyPortrait>> {
+        let [graph, _] = self.ends();
+        let portraits =
+            work.run(|progress| self.test.member_portraits(graph, start..stop, progress))?;
+        Ok(portraits.into_iter().map(PyPortrait).collect())
+    }
+
+    fn divergences(&self, start: usize, stop: usize, work: Work) -> PyResult<Vec<f64>> {
+        let [a, b] = self.ends();
+        work.run(|progress| self.test.member_divergences(a, b, start..stop, progress))
+    }
+
+    fn conclude_one<'py>(
+        &self,
+        py: Python<'py>,
+        portraits: Vec<Bound<PyPortrait>>,
+        work: Work,
+    ) -> PyResult<Outcome<'py>> {
+        let portraits = inner_portraits(&portraits);
+        Ok(outcome(
+            py,
+            work.run(|progress| self.test.conclude_one(&portraits, progress))?,
+        ))
+    }
+
+    fn conclude_two<'py>(&self, py: Python<'py>, divergences: Vec<f64>) -> PyResult<Outcome<'py>> {
+        Ok(outcome(py, self.test.conclude_two(divergences).or_raise()?))
+    }
+}
