@@ -48,6 +48,17 @@ class Graph:
 
 # Reading files
 
+_Columns: TypeAlias = tuple[list[str], list[Integers | Floats | list[str] | None]]
+_Source: TypeAlias = str | tuple[str, bytes] | _Columns
+_Network: TypeAlias = tuple[Graph, Sequence[Hashable]]
+
+def read_graph(source: _Source, options: object, work: _Work) -> tuple[_Network, str]: ...
+def read_graphs(
+    source: _Source, options: object, work: _Work
+) -> tuple[Sequence[Hashable], list[_Network], str]: ...
+def needed_columns(names: list[str], options: object) -> list[int]: ...
+def is_tudataset(folder: str) -> bool: ...
+
 # Portraits
 
 _Options: TypeAlias = tuple[Bins, float, float, tuple[int, int] | list[int] | None]

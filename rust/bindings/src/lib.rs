@@ -9,6 +9,7 @@ mod graph;
 mod null;
 mod options;
 mod portrait;
+mod read;
 mod sample;
 mod work;
 
@@ -35,4 +36,7 @@ mod _core {
     use crate::null::PyNullTest;
     #[pymodule_export]
     use crate::sample::{rewire, sample};
+
+    #[pymodule_export]
+    use crate::read::{is_tudataset, needed_columns, read_graph, read_graphs};
 }

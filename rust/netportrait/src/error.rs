@@ -64,6 +64,17 @@ pub enum Error {
         source: Box<Error>,
     },
 
+    /// The content of a file is at fault.
+    #[error("{file}{}: {source}", line.map(|line| format!(", line {line}")).unwrap_or_default())]
+    InFile {
+        /// The file's name.
+        file: String,
+        /// The line, from 1, if the fault has one.
+        line: Option<usize>,
+        /// What is wrong there.
+        source: Box<Error>,
+    },
+
     /// A file could not be opened, read or written.
     #[error("{}: {source}", path.display())]
     Io {

@@ -16,6 +16,7 @@ pub mod onion;
 mod parallel;
 pub mod portrait;
 mod progress;
+pub mod read;
 pub mod sample;
 #[cfg(test)]
 mod testing;

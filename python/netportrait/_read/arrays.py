@@ -1,0 +1,70 @@
+"""NumPy's .npy and .npz files: matrices, stacks of them, arrays of edges and SciPy's sparse form."""
+
+import os
+import zlib
+from collections.abc import Hashable
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+
+from netportrait import _core
+from netportrait._graph import Graph
+from netportrait._read.options import Options
+
+# As for the formats that the core reads.
+_MAX_UNLISTED_NODES = 1_000_000
+
+
+def read_arrays(path: str, options: Options) -> dict[Hashable, Graph]:
+    if options.by is not None:
+        raise ValueError(f"{path}: an array has no columns for by=")
+    try:
+        return {label: _graph(array, options) for label, array in _load(path).items()}
+    except (ValueError, TypeError, KeyError, EOFError, BadZipFile, zlib.error) as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def _load(path: str) -> dict[Hashable, Any]:
+    # Mapping the file refuses a declared shape that it cannot fill.
+    loaded = np.load(path, mmap_mode="r", allow_pickle=False)
+    if isinstance(loaded, np.ndarray):
+        return dict(enumerate(loaded if loaded.ndim == 3 else [loaded]))
+    with loaded:
+        if {"format", "shape", "data"} <= loaded.keys():
+            return {0: _load_sparse(path, int(loaded["shape"].max()))}
+        arrays: dict[Hashable, Any] = dict(loaded)
+    first = next(iter(arrays.values()), None)
+    return dict(enumerate(first)) if len(arrays) == 1 and np.ndim(first) == 3 else arrays  # type: ignore[arg-type]
+
+
+def _load_sparse(path: str, size: int) -> Any:
+    # Packed indices take far less than a byte for each node.
+    limit = _MAX_UNLISTED_NODES + 100 * os.path.getsize(path)
+    if size > limit:
+        raise ValueError(f"{size} nodes are declared; the limit for a file of this size is {limit}")
+    try:
+        from scipy.sparse import load_npz
+    except ImportError:
+        raise ValueError("a sparse matrix needs SciPy: pip install scipy") from None
+    matrix: Any = load_npz(path)
+    if hasattr(matrix, "check_format"):
+        matrix.check_format(full_check=True)
+    return matrix
+
+
+def _graph(array: Any, options: Options) -> Graph:
+    is_dense = isinstance(array, np.ndarray) and array.ndim == 2
+    is_edges = is_dense and array.shape[1] in (2, 3) and array.shape[0] != array.shape[1]
+    if is_dense and (options.format == "edgelist" or (is_edges and options.format is None)):
+        names = options.columns or ["source", "target", "weight"][: array.shape[1]]
+        kind = np.int64 if array.dtype.kind in "iu" else np.float64
+        columns: list[Any] = [np.require(column, kind, "CAE") for column in array.T]
+        return Graph._wrap(*_core.read_graph((names, columns), options, (None, None))[0])
+    return Graph(
+        array,
+        weight=options.weight,
+        reciprocal=options.reciprocal,
+        directed=options.directed,
+        combine=options.combine,
+    )

@@ -1,0 +1,49 @@
+//! Cytoscape's simple interaction format: `source type target [target ...]`, or a lone node.
+
+use super::ReadOptions;
+use super::content::{Content, Edges};
+use super::fault::{Parsed, invalid};
+use super::records::{BLANKS, Records};
+use crate::{Error, Progress};
+
+pub(super) fn read(text: &str, options: &ReadOptions, progress: Progress) -> Parsed<Content> {
+    if options.weight.is_wanted() {
+        return Err(Error::Invalid("a SIF file has no weights; leave out weight=".into()).into());
+    }
+    if options
+        .by
+        .as_ref()
+        .is_some_and(|by| by != "type" && by != "interaction")
+    {
+        let message = "the layers of a SIF file are its kinds of interaction; pass by=\"type\"";
+        return Err(Error::Invalid(message.into()).into());
+    }
+    // The format's own rule: one tab anywhere, and spaces belong to the names.
+    let delimiter = if text.contains('\t') { b'\t' } else { BLANKS };
+    let delimiter = options.delimiter.map_or(delimiter, |mark| mark as u8);
+    let mut records = Records::new(text, delimiter, options.comment_marks()).starting(0, progress);
+    let mut edges = Edges::default();
+    while records.advance()? {
+        match &records.fields[..] {
+            // A loop declares its node, and is dropped.
+            [node] if options.by.is_none() => edges.push(node, node),
+            [_] => {}
+            [source, kind, targets @ ..] if !source.is_empty() && !targets.is_empty() => {
+                for target in targets.iter().filter(|target| !target.is_empty()) {
+                    edges.push(source, target);
+                    if let Some(by) = &options.by {
+                        edges.push_group(kind, by, records.at)?;
+                    }
+                }
+            }
+            _ => {
+                return Err(invalid(
+                    records.at,
+                    "expected a source, a type and a target",
+                ));
+            }
+        }
+    }
+    let labels = edges.number(progress)?;
+    Ok(edges.with_labels(labels))
+}

@@ -1,0 +1,210 @@
+//! A table with an edge on each line. A list of numbered nodes is read in parallel parts.
+
+use rayon::prelude::*;
+
+use super::header::Header;
+use super::{Roles, Row, Table, dialect, dicts, doubts};
+use crate::Progress;
+use crate::read::content::{Content, Edges};
+use crate::read::fault::{Fault, Parsed, ambiguous, invalid, listed};
+use crate::read::labels::Names;
+use crate::read::numbers::{Decimal, small_integer};
+use crate::read::records::{BLANKS, Records};
+use crate::read::text::line_end;
+
+/// About how much text one task reads.
+const PART_BYTES: usize = 1 << 19;
+
+struct Layout<'a> {
+    roles: Roles,
+    /// The least and the most fields that a row may have.
+    widths: [usize; 2],
+    /// The header, which comes again where files were joined.
+    header: Option<&'a [String]>,
+}
+
+/// The edges, and the names of the columns that they came from.
+pub(super) fn read(table: &Table, header: Header, progress: Progress) -> Parsed<(Content, String)> {
+    let rows = &table.sample[header.first_edge..];
+    let start = rows.first().map_or(table.text.len(), |row| row.at);
+    let is_named = header.names.is_some() || table.options.columns.is_some();
+    let has_dict = |row: &Row| row.fields.len() == 3 && dicts::is_dict(row.get(2));
+    let (mut edges, ends, columns) = if !is_named && rows.iter().any(has_dict) {
+        let edges = dicts::read(table.records.starting(start, progress), table.options)?;
+        (edges, [0, 1], "source, target, attributes".into())
+    } else {
+        let layout = Layout::new(table, header.names.as_deref(), rows)?;
+        let edges = layout.read_parts(table, start, rows, progress)?;
+        (edges, layout.roles.ends, layout.roles.describe())
+    };
+    edges.directed = dialect::declared_direction(table.preamble);
+    doubts::check_comments(table, &edges, &header, start)?;
+    doubts::check_placeholders(table, &edges, ends, start)?;
+    if dialect::konect_kind(table.preamble) == Some("bip") {
+        separate_sides(&mut edges, progress)?;
+    }
+    let labels = edges.number(progress)?;
+    if header.names.is_none()
+        && table.options.header.is_none()
+        && !dialect::declares_edges(table.preamble)
+    {
+        doubts::check_first_row(rows, &edges, &labels)?;
+    }
+    Ok((edges.with_labels(labels), columns))
+}
+
+impl<'a> Layout<'a> {
+    fn new(table: &Table, header: Option<&'a [String]>, rows: &[Row]) -> Parsed<Self> {
+        let options = table.options;
+        let at = rows.first().unwrap_or(&table.sample[0]).at;
+        let is_konect = dialect::konect_kind(table.preamble).is_some();
+        let given = options.columns.as_deref().or(header);
+        let names = match given {
+            Some(names) => names.to_vec(),
+            None if table.width > 3 && !is_konect => return Err(unnamed_columns(table.width, at)),
+            None if table.width < 2 => {
+                return Err(invalid(
+                    at,
+                    format!(
+                        "expected two nodes, but found only {}; if something else than spaces, tabs, \
+                     commas or semicolons separates them, pass delimiter=",
+                        listed(&rows[0].fields)
+                    ),
+                ));
+            }
+            None => {
+                let names = ["source", "target", "weight", "time"];
+                names[..if is_konect { 4 } else { 3 }]
+                    .iter()
+                    .map(|&name| name.into())
+                    .collect()
+            }
+        };
+        let mut roles = Roles::of(&names, options)?;
+        roles.presumed |= given.is_none() && !is_konect;
+        if roles.presumed {
+            doubts::check_three_columns(rows)?;
+        }
+        if let Some(first) = rows.first() {
+            roles.settle_direction(&first.fields);
+        }
+        if let Some(column) = roles.weight {
+            roles.decimal = Decimal::of(options, rows.iter().map(|row| row.get(column)));
+        }
+        let most = match options.columns {
+            Some(_) if names.len() > table.width && table.delimiter == BLANKS => {
+                return Err(invalid(
+                    at,
+                    format!(
+                        "columns= has {} names, but the rows have {} fields",
+                        names.len(),
+                        table.width
+                    ),
+                ));
+            }
+            Some(_) => names
+                .len()
+                .max(table.width)
+                .max(header.map_or(0, <[_]>::len)),
+            None => names.len(),
+        };
+        // Between blanks, an absent value shifts those after it.
+        let shifts = table.delimiter == BLANKS && given.is_some() && most > 3;
+        Ok(Self {
+            roles,
+            widths: [if shifts { most } else { 0 }, most],
+            header,
+        })
+    }
+
+    fn read_parts(
+        &self,
+        table: &Table,
+        start: usize,
+        rows: &[Row],
+        progress: Progress,
+    ) -> Parsed<Edges> {
+        let text = table.text;
+        let is_numbered = |row: &Row| {
+            self.roles
+                .ends
+                .iter()
+                .all(|&end| small_integer(row.get(end)).is_some())
+        };
+        // Names would be hashed twice, and a quoted field may span lines.
+        let splits = rows.iter().all(is_numbered)
+            && memchr::memchr(b'"', &text.as_bytes()[start..]).is_none();
+        let mut bounds = vec![start];
+        while let Some(&last) = bounds.last()
+            && splits
+            && last + PART_BYTES < text.len()
+        {
+            let boundary = (last + PART_BYTES..).find(|&at| text.is_char_boundary(at));
+            bounds.push(line_end(text, boundary.unwrap_or(text.len())));
+        }
+        bounds.push(text.len());
+
+        let read =
+            |span: &[usize]| self.read_rows(table.records.between(span[0], span[1], progress));
+        let parts: Vec<_> = bounds.par_windows(2).map(read).collect();
+        // In order, so that the error is that of the first bad line.
+        let mut parts = parts.into_iter().collect::<Parsed<Vec<_>>>()?.into_iter();
+        let mut edges = parts.next().unwrap_or_default();
+        edges
+            .ends
+            .reserve_exact(parts.as_slice().iter().map(|part| part.ends.len()).sum());
+        for part in parts {
+            progress.check()?;
+            edges.append(part);
+        }
+        Ok(edges)
+    }
+
+    fn read_rows(&self, mut records: Records) -> Parsed<Edges> {
+        let mut edges = Edges::default();
+        let [least, most] = self.widths;
+        while records.advance()? {
+            let fields = &records.fields;
+            if self.header.is_some_and(|names| *fields == names) {
+                continue;
+            }
+            if !(least..=most).contains(&fields.len()) {
+                return Err(invalid(
+                    records.at,
+                    format!(
+                        "the row {} has {} fields, but the table has {most} columns; quote any value \
+                     that holds the delimiter, and give comments a line of their own",
+                        listed(fields),
+                        fields.len()
+                    ),
+                ));
+            }
+            self.roles.push(fields, &mut edges, records.at)?;
+        }
+        Ok(edges)
+    }
+}
+
+fn unnamed_columns(width: usize, at: usize) -> Fault {
+    ambiguous(
+        at,
+        format!(
+            "the table has {width} columns and no header, so it is not clear which are nodes; name \
+         them, as in columns=\"layer,source,target,weight\" or columns=\"time,source,target\". \
+         An adjacency matrix must be square, and may need format=\"matrix\""
+        ),
+    )
+}
+
+/// In a bipartite KONECT file each side counts from 1, so the labels become `L1` and `R1`.
+fn separate_sides(edges: &mut Edges, progress: Progress) -> Parsed<()> {
+    let mut names = Names::default();
+    for ends in &mut edges.ends {
+        progress.check()?;
+        for (end, side) in ends.iter_mut().zip(['L', 'R']) {
+            *end = names.key(&format!("{side}{}", edges.names.name(*end)));
+        }
+    }
+    edges.names = names;
+    Ok(())
+}
