@@ -1,4 +1,4 @@
-"""NumPy's .npy and .npz files: matrices, stacks of them, arrays of edges and SciPy's sparse form."""
+"""NumPy's .npy and .npz: matrices, stacks of them, arrays of edges and SciPy's sparse form."""
 
 import os
 import zlib

@@ -16,7 +16,7 @@ from netportrait._read.options import Options
 if TYPE_CHECKING:
     from netportrait._core import _Source, _Work
 
-# A path, an open file or a data frame. The frames' libraries cannot be named without importing them.
+# A path, an open file or a data frame, whose library cannot be named without importing it.
 Source: TypeAlias = Any
 
 _ARRAY_SUFFIXES = (".npy", ".npz")

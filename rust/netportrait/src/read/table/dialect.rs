@@ -14,7 +14,7 @@ pub(super) fn delimiter(text: &str, comments: &str) -> u8 {
     let rows = lines(text).filter(is_row).map(outline).filter(has_content);
     let sample: Vec<_> = rows.take(SAMPLE_LINES).collect();
     // Titles stand at the top.
-    let body = &sample[sample.len().saturating_sub(1) / 2..];
+    let body = &sample[(sample.len() / 2).min(sample.len().saturating_sub(3))..];
     let separates = |mark: char| {
         let having = body.iter().filter(|line| line.contains(mark)).count();
         // A mark that a header lacks is part of the values, as in `a,b,x;y`.
@@ -48,9 +48,11 @@ pub(super) fn delimiter(text: &str, comments: &str) -> u8 {
 
 /// The start of a line, without what stands in quotes or in a dict.
 fn outline(line: &str) -> String {
+    // A quote without a partner belongs to a field that spans lines, or to a name.
+    let pairs = line.matches('"').count().is_multiple_of(2);
     let mut quoted = false;
     let chars = line.chars().take(SAMPLE_CHARS).filter(|&next| {
-        quoted ^= next == '"';
+        quoted ^= pairs && next == '"';
         !quoted
     });
     let mut outline: String = chars.collect();

@@ -17,8 +17,8 @@ use crate::read::text::line_end;
 const ENOUGH: usize = 5;
 
 /// Three columns such as `time u v`, where the third holds nodes and one of the others does not.
-pub(super) fn check_three_columns(rows: &[Row]) -> Parsed<()> {
-    let [first, second, third] = [0, 1, 2].map(|column| {
+pub(super) fn check_three_columns(rows: &[Row], columns: [usize; 3]) -> Parsed<()> {
+    let [first, second, third] = columns.map(|column| {
         rows.iter()
             .map(|row| row.get(column))
             .collect::<HashSet<_>>()

@@ -81,9 +81,11 @@ impl<'a> Layout<'a> {
             }
         };
         let mut roles = Roles::of(&names, options)?;
-        roles.presumed |= given.is_none() && !is_konect;
-        if roles.presumed {
-            doubts::check_three_columns(rows)?;
+        if given.is_none() && !is_konect {
+            roles.third = Some(2);
+        }
+        if let Some(third) = roles.third {
+            doubts::check_three_columns(rows, [roles.ends[0], roles.ends[1], third])?;
         }
         if let Some(first) = rows.first() {
             roles.settle_direction(&first.fields);

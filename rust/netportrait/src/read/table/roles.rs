@@ -109,9 +109,9 @@ pub(in crate::read) struct Roles {
     group: Option<usize>,
     /// Gephi's column of `Directed` and `Undirected`.
     direction: Option<usize>,
-    /// Whether the ends are only taken to be the first two of three columns, which holds if the
-    /// third has numbers.
-    pub(super) presumed: bool,
+    /// Where the ends are only taken to be the first two of three columns: the third, which must
+    /// then have numbers.
+    pub(super) third: Option<usize>,
     pub(super) decimal: Decimal,
 }
 
@@ -138,16 +138,16 @@ impl Roles {
             .filter(|&c| !WEIGHTS.contains(&&*simple[c]))
             .collect();
 
-        let (ends, presumed) = match (
+        let (ends, third) = match (
             &options.source,
             &options.target,
             known_ends(&simple),
             &unknown[..],
         ) {
-            (Some(source), Some(target), ..) => ([find(source)?, find(target)?], false),
-            (.., Some(ends), _) => (ends, false),
-            (.., &[source, target]) => ([source, target], false),
-            (.., [0, 1, 2]) if names.len() == 3 => ([0, 1], true),
+            (Some(source), Some(target), ..) => ([find(source)?, find(target)?], None),
+            (.., Some(ends), _) => (ends, None),
+            (.., &[source, target]) => ([source, target], None),
+            (.., &[source, target, third]) if free.len() == 3 => ([source, target], Some(third)),
             _ => {
                 return Err(Error::Ambiguous(format!(
                     "it is not clear which of the columns {} hold the ends of the edges; name them \
@@ -186,19 +186,14 @@ impl Roles {
             weight: weight.transpose()?,
             group,
             direction: position("type"),
-            presumed,
+            third,
             decimal: Decimal::Point,
         })
     }
 
     /// The columns that [`push`](Self::push) looks at.
     pub fn needed(&self) -> Vec<usize> {
-        let others = [
-            self.weight,
-            self.group,
-            self.direction,
-            self.presumed.then_some(2),
-        ];
+        let others = [self.weight, self.group, self.direction, self.third];
         self.ends
             .into_iter()
             .chain(others.into_iter().flatten())
@@ -242,13 +237,16 @@ impl Roles {
         edges.push(ends[0], ends[1]);
         if let Some(column) = self.weight {
             edges.push_weight(field(column), self.decimal, ends, at)?;
-        } else if self.presumed && !is_number(field(2)) && !is_missing(field(2)) {
+        } else if let Some(third) = self.third.map(field)
+            && !is_number(third)
+            && !is_missing(third)
+        {
             return Err(ambiguous(
                 at,
                 format!(
                     "the third field, {}, is no weight, so it is not clear which two are nodes; name \
                  the columns, as in columns=\"source,target,type\", or quote names with spaces",
-                    Quoted(field(2))
+                    Quoted(third)
                 ),
             ));
         }
