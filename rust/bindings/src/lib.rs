@@ -13,6 +13,10 @@ mod read;
 mod sample;
 mod work;
 
+/// Its huge pages spare the searches most page faults and address translations.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pyo3::pymodule]
 mod _core {
     #[pymodule_export]

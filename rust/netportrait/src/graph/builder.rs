@@ -11,6 +11,11 @@ pub const MAX_NODES: usize = 100_000_000;
 /// The most edges that a graph may be built from, repeats included.
 pub const MAX_EDGES: usize = 2_000_000_000;
 
+/// A graph is built in a bit matrix if that has at most this many bits for each edge, counting
+/// edges only up to what keeps the matrix in the cache.
+const BITS_PER_EDGE: usize = 256;
+const MAX_BIT_EDGES: usize = 1 << 15;
+
 /// What becomes of the weights of a repeated edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "lowercase")]
@@ -146,6 +151,9 @@ impl<'a> GraphBuilder<'a> {
     }
 
     fn unweighted(&self, edges: &[[u32; 2]]) -> Adjacency {
+        if self.num_nodes.saturating_pow(2) <= BITS_PER_EDGE * edges.len().min(MAX_BIT_EDGES) {
+            return self.through_bit_matrix(edges);
+        }
         let mut adjacency = self.arcs(edges.iter().map(|&edge| (edge, ())), |to, ()| to);
         adjacency.shrink_rows(|_, row| {
             if row.is_sorted_by(|a, b| a < b) {
@@ -154,6 +162,30 @@ impl<'a> GraphBuilder<'a> {
             row.sort_unstable();
             merge_runs(row, |kept, next| *kept == next)
         });
+        adjacency
+    }
+
+    /// A small or dense graph sorts and merges its arcs fastest as bits.
+    fn through_bit_matrix(&self, edges: &[[u32; 2]]) -> Adjacency {
+        let words = self.num_nodes.div_ceil(64).max(1);
+        let mut matrix = vec![0u64; self.num_nodes * words];
+        let mirror = u64::from(!self.directed || self.both_ways);
+        for &[from, to] in edges {
+            let (from, to) = (from as usize, to as usize);
+            matrix[from * words + to / 64] |= 1 << (to % 64);
+            matrix[to * words + from / 64] |= mirror << (from % 64);
+        }
+        let mut adjacency = Rows::with_capacity(self.num_nodes, edges.len() << mirror);
+        for (node, row) in matrix.chunks_exact_mut(words).enumerate() {
+            row[node / 64] &= !(1 << (node % 64));
+            for (first, mut bits) in (0..).step_by(64).zip(row.iter().copied()) {
+                while bits != 0 {
+                    adjacency.push(first + bits.trailing_zeros());
+                    bits &= bits - 1;
+                }
+            }
+            adjacency.end_row();
+        }
         adjacency
     }
 
@@ -182,6 +214,9 @@ impl<'a> GraphBuilder<'a> {
             (to, w + 0.0)
         });
         arcs.shrink_rows(|_, row| {
+            if row.is_sorted_by(|a, b| a.0 < b.0) {
+                return row.len();
+            }
             // Repeats go from light to heavy, so their sum does not depend on the input's order.
             row.sort_unstable_by_key(|&(to, weight)| (to, weight.to_bits()));
             merge_runs(row, |(kept_to, kept), (to, weight)| {

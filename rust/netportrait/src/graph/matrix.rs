@@ -4,6 +4,9 @@ use super::builder::{check_edges, merge_runs};
 use super::{Combine, Graph, GraphBuilder, MAX_EDGES, Rows};
 use crate::{Error, Result};
 
+/// A dense row is searched for entries in runs of this many, which one vector test can skip.
+const RUN: usize = 16;
+
 /// The entries of a square matrix that are neither zero nor on the diagonal.
 ///
 /// ```
@@ -69,10 +72,20 @@ impl Matrix {
                 "the matrix has {occupied} entries; the limit is {MAX_EDGES}"
             )));
         }
-        let mut rows = Rows::with_capacity(size, occupied);
-        for (row, values) in (0..).zip(values.chunks(size.max(1))) {
-            let entries = (0..).zip(values.iter().map(|&value| value.into()));
-            rows.push_row(entries.filter(|&(column, value)| value != 0.0 && column != row));
+        let mut rows = Rows::with_capacity(size, occupied + size);
+        for (row, values) in values.chunks(size.max(1)).enumerate() {
+            for (first, values) in (0..).step_by(RUN).zip(values.chunks(RUN)) {
+                if values
+                    .iter()
+                    .fold(false, |any, &value| any | (value.into() != 0.0))
+                {
+                    let entries = (first..u32::MAX).zip(values.iter().map(|&value| value.into()));
+                    rows.push_those(entries, |(column, value)| {
+                        (value != 0.0) & (column as usize != row)
+                    });
+                }
+            }
+            rows.end_row();
         }
         Ok(Self { rows })
     }

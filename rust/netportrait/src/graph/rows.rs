@@ -46,6 +46,34 @@ impl<T: Copy + Default> Rows<T> {
 
     pub fn push_row(&mut self, row: impl IntoIterator<Item = T>) {
         self.values.extend(row);
+        self.end_row();
+    }
+
+    /// Adds a value to the row that [`end_row`](Self::end_row) will close.
+    #[inline]
+    pub fn push(&mut self, value: T) {
+        self.values.push(value);
+    }
+
+    /// Adds the values that pass `keep`, without a branch on the answer.
+    #[inline]
+    pub fn push_those(
+        &mut self,
+        values: impl ExactSizeIterator<Item = T>,
+        keep: impl Fn(T) -> bool,
+    ) {
+        let mut len = self.values.len();
+        self.values.resize(len + values.len(), T::default());
+        let slots = &mut self.values[..];
+        for value in values {
+            slots[len] = value;
+            len += usize::from(keep(value));
+        }
+        self.values.truncate(len);
+    }
+
+    #[inline]
+    pub fn end_row(&mut self) {
         self.starts.push(self.values.len() as u32);
     }
 

@@ -12,6 +12,9 @@ const DENSE_CELLS: usize = 8 << 20;
 /// Every row may be this wide, whatever the others hold.
 const NARROW: usize = 8;
 
+/// Empty cells are skipped in runs of this many.
+const RUN: usize = 16;
+
 /// How many sources have `size` nodes in each row. Column 0 takes any count and is never read.
 #[derive(Default)]
 pub(super) struct Tally {
@@ -95,22 +98,25 @@ impl Tally {
         let num_rows = dense_rows.max(far_rows).max(min_rows);
 
         let mut far = far.into_iter().peekable();
-        let mut cells = Rows::with_capacity(num_rows, (self.dense_cells / 2).min(1 << 12));
-        let mut row_cells = Vec::new();
+        let mut cells = Rows::with_capacity(num_rows, self.dense_cells.min(4 * num_rows + 256));
         for row in 0..num_rows {
             let dense = self.rows.get(row).map_or(&[][..], Vec::as_slice);
-            row_cells.resize(dense.len(), Cell::default());
-            let mut kept = 0;
-            for (size, &count) in (0..).zip(dense).skip(1) {
-                row_cells[kept] = Cell { size, count };
-                kept += usize::from(count > 0);
+            for (first, counts) in (1..)
+                .step_by(RUN)
+                .zip(dense.get(1..).unwrap_or_default().chunks(RUN))
+            {
+                if counts.iter().fold(0, |any, count| any | count) > 0 {
+                    let run = (first..u32::MAX)
+                        .zip(counts)
+                        .map(|(size, &count)| Cell { size, count });
+                    cells.push_those(run, |cell| cell.count > 0);
+                }
             }
-            row_cells.truncate(kept);
             // A row was refused room for a far cell, so it never grew past that cell.
             while let Some(((_, size), count)) = far.next_if(|&((r, _), _)| r as usize == row) {
-                row_cells.push(Cell { size, count });
+                cells.push(Cell { size, count });
             }
-            cells.push_row(row_cells.iter().copied());
+            cells.end_row();
         }
         cells
     }

@@ -5,14 +5,19 @@
 //! pulls from its in-neighbours instead, which only reads and can stop once it has every bit.
 
 use fearless_simd::prelude::*;
+use prefetch_index::prefetch_index;
+use rayon::prelude::*;
 
-use super::lanes::{Bits, Counter, Lanes, Quad, is_empty, quads, union};
+use super::lanes::{Bits, Lanes, Quad, ROUND, in_quads, is_empty, union};
 use super::{Batch, Reach};
 use crate::graph::{Adjacency, Rows, positions};
 use crate::{Progress, Result};
 
-/// Pushing along an arc costs about as much as pulling a quad.
-const PUSHES_PER_QUAD: usize = 1;
+/// Pushing to a quad costs about this many times as much as pulling from one.
+const PUSH_COST: usize = 5;
+
+/// A pull asks for the nodes of the quad this far ahead to be brought into the cache.
+const LOOK_AHEAD: usize = 8;
 
 /// Nodes are sorted by degree within windows of this many. That makes loop lengths predictable
 /// and keeps most of the locality.
@@ -27,45 +32,47 @@ const STRIDE: usize = 1 << 14;
 /// A graph renumbered for flooding.
 pub struct Layout {
     position: Vec<u32>,
-    outgoing: Adjacency,
-    incoming: Rows<Quad>,
+    outgoing: Rows<Quad>,
+    /// For a directed graph.
+    incoming: Option<Rows<Quad>>,
     weights: Vec<u32>,
+    /// The nodes that have in-arcs come first.
+    num_targets: u32,
 }
 
 impl Layout {
     /// `order` lists all nodes with neighbours close together.
     pub fn new(
         outgoing: &Adjacency,
-        incoming: &Adjacency,
+        incoming: Option<&Adjacency>,
         weights: &[u32],
         mut order: Vec<u32>,
     ) -> Self {
-        for window in order.chunks_mut(WINDOW) {
-            window.sort_by_cached_key(|&node| {
-                let num_quads = incoming.span(node).len().div_ceil(4) as u32;
-                (!num_quads, weights[node as usize].count_ones())
+        let in_degree = |node: u32| incoming.unwrap_or(outgoing).span(node).len() as u32;
+        order.sort_by_key(|&node| in_degree(node) == 0);
+        let num_targets = order.partition_point(|&node| in_degree(node) > 0);
+        order[..num_targets]
+            .par_chunks_mut(WINDOW)
+            .for_each(|window| {
+                window.sort_by_key(|&node| {
+                    (!in_degree(node).div_ceil(4), weights[node as usize] > 1)
+                });
             });
-        }
         let position = positions(&order, order.len());
-        let (outgoing, incoming) = rayon::join(
-            || outgoing.renumbered(&order, &position),
-            || {
-                let mut rows =
-                    Rows::with_capacity(order.len(), incoming.values().len() / 4 + order.len());
-                for &node in &order {
-                    let renumber = |quad: Quad| quad.map(|next| position[next as usize]);
-                    rows.push_row(quads(node, &incoming[node]).map(renumber));
-                }
-                rows
-            },
-        );
+        let renumber = |arcs| in_quads(arcs, order.iter().copied(), |node| position[node as usize]);
+        let (outgoing, incoming) = rayon::join(|| renumber(outgoing), || incoming.map(renumber));
         let weights = order.iter().map(|&node| weights[node as usize]).collect();
         Self {
             position,
             outgoing,
             incoming,
             weights,
+            num_targets: num_targets as u32,
         }
+    }
+
+    fn incoming(&self) -> &Rows<Quad> {
+        self.incoming.as_ref().unwrap_or(&self.outgoing)
     }
 }
 
@@ -107,18 +114,16 @@ impl Flood {
 
         let mut alive = Lanes::from_fn(batch.sources.len(), |_| true);
         let (mut has_pulled, mut was_pull) = (false, false);
-        let mut pull_cost = layout.incoming.values().len() + num_nodes;
+        let mut pull_cost = layout.incoming().values().len() + layout.num_targets as usize;
         while !self.frontier.is_empty() {
-            let arcs = self
-                .frontier
-                .iter()
-                .map(|&node| layout.outgoing.span(node).len() + 1);
-            let is_pull = arcs.sum::<usize>() > PUSHES_PER_QUAD * pull_cost;
+            let mut push_cost = 0;
+            let is_pull = self.frontier.iter().any(|&node| {
+                push_cost += PUSH_COST * layout.outgoing.span(node).len();
+                push_cost > pull_cost
+            });
             if is_pull {
                 if !std::mem::replace(&mut has_pulled, true) {
-                    let has_arcs = |&node: &u32| !layout.incoming.span(node).is_empty();
-                    self.unfinished
-                        .extend((0..num_nodes as u32).filter(has_arcs));
+                    self.unfinished.extend(0..layout.num_targets);
                 }
                 pull_cost = self.pull(simd, layout, reach, alive.load(simd), batch.progress)?;
             } else {
@@ -157,7 +162,7 @@ impl Flood {
             progress.check()?;
             for &node in nodes {
                 let bits = now[node as usize].load(simd);
-                for &target in &layout.outgoing[node] {
+                for &target in layout.outgoing[node].as_flattened() {
                     let lanes = &mut next[target as usize];
                     lanes.store(lanes.load(simd) | bits);
                     touched[num_touched] = target;
@@ -194,42 +199,72 @@ impl Flood {
         alive: Bits<S>,
         progress: Progress,
     ) -> Result<usize> {
-        let (now, next, counter): (&mut [Lanes], _, &mut Counter) = reach.parts();
+        let (now, next, counter) = reach.parts();
+        let (now, incoming) = (&*now, layout.incoming());
         self.frontier.resize(self.unfinished.len(), 0);
         let (frontier, unfinished) = (&mut self.frontier[..], &mut self.unfinished[..]);
         let (mut num_changed, mut num_unfinished, mut cost) = (0, 0, 0);
-        for index in 0..unfinished.len() {
-            if index % STRIDE == 0 {
-                progress.check()?;
+        let (mut gains, mut missing) = ([Lanes::default(); ROUND], [Lanes::default(); ROUND]);
+        // The gathering loop stays short, so that the processor has many loads under way.
+        for start in (0..unfinished.len()).step_by(ROUND) {
+            progress.check()?;
+            let round = start..unfinished.len().min(start + ROUND);
+            for ((&node, gained), lacks) in unfinished[round.clone()]
+                .iter()
+                .zip(&mut gains)
+                .zip(&mut missing)
+            {
+                let before = now[node as usize].load(simd);
+                let bits = gather(simd, now, incoming, node, before, alive);
+                next[node as usize].store(bits);
+                gained.store(bits ^ before);
+                lacks.store(alive & !bits);
             }
-            let node = unfinished[index];
-            let before = now[node as usize].load(simd);
-            let mut bits = before;
-            let row = &layout.incoming[node];
-            let mut rest = row;
-            while let Some((some, later)) = rest.split_first_chunk::<QUADS_PER_LOOK>() {
-                for quad in some {
-                    bits |= union(simd, now, quad);
-                }
-                rest = if is_empty(alive & !bits) { &[] } else { later };
-            }
-            for quad in rest {
-                bits |= union(simd, now, quad);
-            }
-            next[node as usize].store(bits);
+            gains[round.len()..].fill(Lanes::default());
+            counter.add_round(simd, &gains);
 
-            let gained = bits ^ before;
-            counter.add(simd, gained, layout.weights[node as usize]);
-            frontier[num_changed] = node;
-            num_changed += usize::from(!is_empty(gained));
-            let lacks = usize::from(!is_empty(alive & !bits));
-            unfinished[num_unfinished] = node;
-            num_unfinished += lacks;
-            cost += lacks * (row.len() + 1);
+            for ((index, gained), lacks) in round.zip(&gains).zip(&missing) {
+                let (node, gained) = (unfinished[index], gained.load(simd));
+                if layout.weights[node as usize] > 1 {
+                    counter.add(simd, gained, layout.weights[node as usize] - 1);
+                }
+                frontier[num_changed] = node;
+                num_changed += usize::from(!is_empty(gained));
+                unfinished[num_unfinished] = node;
+                num_unfinished += usize::from(!is_empty(lacks.load(simd)));
+            }
+        }
+        for &node in &unfinished[..num_unfinished] {
+            cost += incoming.span(node).len() + 1;
         }
         self.frontier.truncate(num_changed);
         self.unfinished.truncate(num_unfinished);
         reach.step();
         Ok(cost)
     }
+}
+
+/// Adds to `bits` the sources that have reached an in-neighbour of `node`.
+#[inline(always)]
+fn gather<S: Simd>(
+    simd: S,
+    now: &[Lanes],
+    incoming: &Rows<Quad>,
+    node: u32,
+    mut bits: Bits<S>,
+    alive: Bits<S>,
+) -> Bits<S> {
+    let (span, quads) = (incoming.span(node), incoming.values());
+    for (index, quad) in span.clone().zip(&quads[span.clone()]) {
+        if let Some(ahead) = quads.get(index + LOOK_AHEAD) {
+            ahead
+                .iter()
+                .for_each(|&node| prefetch_index(now, node as usize));
+        }
+        bits |= union(simd, now, quad);
+        if (index - span.start) % QUADS_PER_LOOK == QUADS_PER_LOOK - 1 && is_empty(alive & !bits) {
+            break;
+        }
+    }
+    bits
 }

@@ -2,6 +2,8 @@
 
 use fearless_simd::{prelude::*, u32x16, u64x8};
 
+use crate::graph::{Adjacency, Rows};
+
 /// The sources of one batch. Their bits fill a cache line, so a miss serves as many as it can.
 pub const LANES: usize = 512;
 
@@ -193,10 +195,24 @@ fn add_sixteen<S: Simd>(simd: S, planes: &mut [Lanes], inputs: &[Lanes; ROUND]) 
 /// Four neighbours, read without a branch. A node fills its last quad with itself.
 pub type Quad = [u32; 4];
 
-pub fn quads(node: u32, neighbors: &[u32]) -> impl Iterator<Item = Quad> {
-    let (whole, rest) = neighbors.as_chunks::<4>();
-    let last = (!rest.is_empty()).then(|| std::array::from_fn(|i| *rest.get(i).unwrap_or(&node)));
-    whole.iter().copied().chain(last)
+/// The rows of `nodes` as at least one quad each, with every node passed through `rename`.
+pub fn in_quads(
+    arcs: &Adjacency,
+    nodes: impl Iterator<Item = u32>,
+    rename: impl Fn(u32) -> u32,
+) -> Rows<Quad> {
+    let mut rows = Rows::with_capacity(arcs.len(), arcs.values().len() / 4 + arcs.len());
+    for node in nodes {
+        let (whole, rest) = arcs[node].as_chunks::<4>();
+        whole.iter().for_each(|quad| rows.push(quad.map(&rename)));
+        if !rest.is_empty() || whole.is_empty() {
+            rows.push(std::array::from_fn(|index| {
+                rename(*rest.get(index).unwrap_or(&node))
+            }));
+        }
+        rows.end_row();
+    }
+    rows
 }
 
 /// The sources that have reached any node of `quad`.

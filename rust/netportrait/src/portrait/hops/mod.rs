@@ -24,7 +24,12 @@ use std::sync::OnceLock;
 use fearless_simd::{Level, dispatch};
 
 use self::{
-    batch::Batch, flood::Flood, lanes::LANES, quotient::Quotient, reach::Reach, wave::Wave,
+    batch::Batch,
+    flood::Flood,
+    lanes::{LANES, in_quads},
+    quotient::Quotient,
+    reach::Reach,
+    wave::Wave,
 };
 use super::tally::Tally;
 use crate::graph::{Adjacency, Landmarks, Traversal};
@@ -38,7 +43,7 @@ const WAVE_DISTANCE: usize = 12;
 /// source, at about this many times the cost.
 const FLOOD_COST: usize = 4;
 
-/// Small components go to the threads in lots of this many.
+/// Components of up to this many nodes go to the threads in lots of as many.
 const LOT: usize = 64;
 
 #[derive(Clone, Copy)]
@@ -64,7 +69,7 @@ pub(super) fn search(graph: &Graph, chosen: &[bool], progress: Progress) -> Resu
 impl Search<'_> {
     fn graph(self, graph: &Graph, chosen: &[bool]) -> Result<Tally> {
         let arcs = graph.adjacency();
-        if arcs.len() <= small::MAX_NODES {
+        if small::suits(arcs.len(), arcs.values().len()) {
             let mut tally = Tally::default();
             self.small(arcs, chosen, &mut tally)?;
             return Ok(tally);
@@ -91,15 +96,14 @@ impl Search<'_> {
             return self.large(arcs, incoming.as_ref(), chosen);
         }
 
-        let (small, large): (Vec<_>, Vec<_>) = components
-            .iter()
-            .partition(|nodes| nodes.len() <= small::MAX_NODES);
+        let (small, large): (Vec<_>, Vec<_>) =
+            components.iter().partition(|nodes| nodes.len() <= LOT);
         let lots: Vec<_> = large.chunks(1).chain(small.chunks(LOT)).collect();
         let tallies = share_out(lots.len(), usize::MAX, Tally::default, |tally, lot| {
             for nodes in lots[lot] {
                 let arcs = arcs.renumbered(nodes, &position);
                 let chosen: Vec<bool> = nodes.iter().map(|&node| chosen[node as usize]).collect();
-                if nodes.len() <= small::MAX_NODES {
+                if small::suits(arcs.len(), arcs.values().len()) {
                     self.small(&arcs, &chosen, tally)?;
                 } else {
                     let incoming = incoming
@@ -163,7 +167,10 @@ impl Search<'_> {
         let wide = is_wide.then(|| {
             let landmarks = Landmarks::new(outgoing, &survey, sources.len() / LANES);
             landmarks.group(&mut sources, LANES);
-            (landmarks, wave::layout(outgoing))
+            (
+                landmarks,
+                in_quads(outgoing, 0..outgoing.len() as u32, |node| node),
+            )
         });
         let batches: Vec<_> = sources.chunks(LANES).collect();
         let wave_for = |sources: &[u32]| {
@@ -173,7 +180,7 @@ impl Search<'_> {
         let flood_layout = OnceLock::new();
         if batches.iter().any(|sources| wave_for(sources).is_none()) {
             flood_layout.get_or_init(|| {
-                flood::Layout::new(outgoing, incoming, &quotient.weights, survey.order)
+                flood::Layout::new(outgoing, reversed.as_ref(), &quotient.weights, survey.order)
             });
         }
 

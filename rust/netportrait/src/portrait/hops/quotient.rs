@@ -98,11 +98,8 @@ impl<'a> Quotient<'a> {
             weights.extend(forest.iter().flat_map(|forest| forest.layers_below(leader)));
             let path = top..weights.len() as u32;
             let neighbors = arcs[leader].iter().map(|&next| class_of[next as usize]);
-            reduced.push_row(
-                neighbors
-                    .filter(|&next| next != u32::MAX)
-                    .chain(path.clone().take(1)),
-            );
+            reduced.push_those(neighbors, |next| next != u32::MAX);
+            reduced.push_row(path.clone().take(1));
             paths.extend((!path.is_empty()).then_some((class, path)));
         }
         for (root, path) in paths {

@@ -8,13 +8,26 @@ use fearless_simd::{Level, dispatch};
 use crate::graph::Adjacency;
 use crate::portrait::tally::Tally;
 
-pub const MAX_NODES: usize = 256;
+const MAX_NODES: usize = 512;
+
+/// Up to this size, even a tree is not worth folding.
+const MAX_TREE_NODES: usize = 128;
+
+pub fn suits(num_nodes: usize, num_arcs: usize) -> bool {
+    num_nodes
+        <= if num_arcs < 2 * num_nodes {
+            MAX_TREE_NODES
+        } else {
+            MAX_NODES
+        }
+}
 
 pub fn search(level: Level, arcs: &Adjacency, chosen: &[bool], tally: &mut Tally) {
     dispatch!(level, _ => match arcs.len() {
         ..=64 => grow_balls::<1, 64>(arcs, chosen, tally),
         65..=128 => grow_balls::<2, 128>(arcs, chosen, tally),
-        _ => grow_balls::<4, MAX_NODES>(arcs, chosen, tally),
+        129..=256 => grow_balls::<4, 256>(arcs, chosen, tally),
+        _ => grow_balls::<8, MAX_NODES>(arcs, chosen, tally),
     });
 }
 

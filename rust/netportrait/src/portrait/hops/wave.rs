@@ -7,29 +7,13 @@
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{LANES, Lanes, Quad, ROUND, is_empty, quads, union};
+use super::lanes::{LANES, Lanes, Quad, ROUND, is_empty, union};
 use super::{Batch, Reach};
 use crate::Result;
-use crate::graph::{Adjacency, Rows};
+use crate::graph::Rows;
 
 const BLOCK: usize = 4 * ROUND;
 const UNPLACED: u32 = u32::MAX;
-
-/// Each node's neighbours as at least one quad.
-pub fn layout(arcs: &Adjacency) -> Rows<Quad> {
-    let mut rows = Rows::with_capacity(arcs.len(), arcs.len());
-    for (node, neighbors) in (0..).zip(arcs.iter()) {
-        rows.push_row(quads(
-            node,
-            if neighbors.is_empty() {
-                std::slice::from_ref(&node)
-            } else {
-                neighbors
-            },
-        ));
-    }
-    rows
-}
 
 /// One worker's renumbered copy of the graph.
 #[derive(Default)]

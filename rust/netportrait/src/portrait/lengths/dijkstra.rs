@@ -9,7 +9,7 @@ use crate::{Progress, Result};
 pub type Arcs = Rows<(u32, f64)>;
 
 /// Nodes between two looks for cancellation.
-pub const STRIDE: usize = 1 << 12;
+const STRIDE: usize = 1 << 12;
 
 pub struct Dijkstra {
     /// The nodes reached, nearest first.

@@ -5,7 +5,7 @@
 //! stay, for the least level that fits. That sample depends on the lengths alone: not on their
 //! order, nor on the threads or machines that found them.
 
-use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicIsize, AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
@@ -15,14 +15,19 @@ use super::sort::{keep_if, sort_distinct};
 use crate::parallel::share_out;
 use crate::{Error, Progress, Result};
 
-const BUCKET_SIZE: usize = 1 << 14;
-const MAX_BUCKETS: usize = 1024;
+const BUCKET_SIZE: usize = 1 << 13;
+const MAX_BUCKETS: usize = 512;
 
 /// How many lengths a worker saves up for a bucket before it takes the lock.
 const PARCEL: usize = 64;
 
 /// A worker remembers this many recent lengths. With integer weights, nearly all are repeats.
 const RECENT: usize = 1 << 12;
+
+/// Lengths go through a worker in chunks of this many. After one with few repeats, this many more
+/// are not checked.
+const CHUNK: usize = 2048;
+const RESTS: usize = 7;
 
 /// Lengths that agree but for these last bits are sampled together, so that rounding errors do not
 /// give a length several chances.
@@ -143,7 +148,10 @@ struct Bucket {
 pub struct Collector {
     locator: Locator,
     buckets: Vec<Mutex<Bucket>>,
-    stored: AtomicUsize,
+    /// What a bucket is expected to hold.
+    share: usize,
+    /// Workers report late, so this can be a little low, or even below 0.
+    stored: AtomicIsize,
     level: AtomicU32,
     /// The most distinct lengths that may stay. Half as many again are stored before repeats go.
     capacity: usize,
@@ -170,11 +178,15 @@ impl Collector {
         let mut splitters: Vec<f64> = (1..wanted)
             .filter_map(|i| pilot.get(i * pilot.len() / wanted).copied())
             .collect();
+        splitters.insert(0, 0f64.next_up());
+        splitters.push(f64::INFINITY);
         splitters.dedup();
+        let share = expected.min(capacity) / wanted;
         let buckets = (0..=splitters.len()).map(|_| Mutex::default()).collect();
         Self {
             locator: Locator::new(splitters),
             buckets,
+            share,
             stored: 0.into(),
             level: 0.into(),
             capacity,
@@ -187,6 +199,8 @@ impl Collector {
             collector: self,
             recent: Box::new([0; RECENT]),
             parcels,
+            rests: 0,
+            unreported: 0,
             filled: vec![0; self.buckets.len()],
         }
     }
@@ -215,12 +229,24 @@ impl Collector {
             .unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn deliver(&self, index: usize, parcel: &[u64]) {
+    /// Returns how many lengths were stored. Zeros go to the first bucket and the infinite lengths of
+    /// missing paths to the last, and neither is.
+    fn deliver(&self, index: usize, parcel: &[u64]) -> usize {
+        if index == 0 || index == self.buckets.len() - 1 {
+            return 0;
+        }
         let values = &mut self.bucket(index).values;
         if values.capacity() - values.len() < parcel.len() {
-            values.reserve_exact(values.len() / 4 + 16 * PARCEL);
+            // Once a bucket has shown that its lengths do not repeat, it gets its whole share.
+            let share = if values.is_empty() {
+                0
+            } else {
+                self.share.saturating_sub(values.len())
+            };
+            values.reserve_exact(share.max(values.len() / 4 + 16 * PARCEL));
         }
         values.extend_from_slice(parcel);
+        parcel.len()
     }
 
     /// Raises the level until the distinct lengths fit. More can only arrive, so a level that is too
@@ -253,7 +279,8 @@ impl Collector {
             sort_distinct(values, scratch);
         }
         *sorted = values.len();
-        self.stored.fetch_sub(before - values.len(), Relaxed);
+        self.stored
+            .fetch_sub((before - values.len()) as isize, Relaxed);
         Ok(values.len())
     }
 }
@@ -263,37 +290,44 @@ pub struct Feeder<'a> {
     collector: &'a Collector,
     recent: Box<[u64; RECENT]>,
     parcels: Vec<[u64; PARCEL]>,
-    filled: Vec<usize>,
+    filled: Vec<u8>,
+    /// How many chunks are to pass without a look at `recent`.
+    rests: usize,
+    /// Lengths delivered that `stored` does not count yet.
+    unreported: usize,
 }
 
 impl Feeder<'_> {
     pub fn add(&mut self, lengths: &[f64], progress: Progress) -> Result<()> {
         let collector = self.collector;
         let mut fresh = Vec::new();
-        for lengths in lengths.chunks(2048) {
+        for lengths in lengths.chunks(CHUNK) {
             fresh.clear();
             fresh.extend_from_slice(bytemuck::cast_slice(lengths));
             let level = collector.level.load(Relaxed);
             if level > 0 {
                 keep_if(&mut fresh, |bits| is_sampled(bits, level));
             }
-            keep_if(&mut fresh, |bits| {
-                let slot = (bits.wrapping_mul(MULTIPLIER) >> (u64::BITS - RECENT.ilog2())) as usize;
-                let is_new = std::mem::replace(&mut self.recent[slot], bits) != bits;
-                is_new & (1..f64::INFINITY.to_bits()).contains(&bits)
-            });
+            self.drop_recent(&mut fresh);
 
-            let stored = collector.stored.fetch_add(fresh.len(), Relaxed);
+            let (parcels, locator) = (&mut self.parcels[..], &collector.locator);
+            let filled = &mut self.filled[..parcels.len()];
             for &bits in &fresh {
-                let index = collector.locator.locate(f64::from_bits(bits));
-                let filled = &mut self.filled[index];
-                self.parcels[index][*filled % PARCEL] = bits;
-                *filled = (*filled + 1) % PARCEL;
-                if *filled == 0 {
-                    collector.deliver(index, &self.parcels[index]);
+                let index = locator.locate(f64::from_bits(bits));
+                let slot = usize::from(filled[index]) % PARCEL;
+                parcels[index][slot] = bits;
+                filled[index] = ((slot + 1) % PARCEL) as u8;
+                if slot + 1 == PARCEL {
+                    self.unreported += collector.deliver(index, &parcels[index]);
                 }
             }
-            if stored > collector.capacity / 2 * 3 {
+            if self.unreported < CHUNK {
+                continue;
+            }
+            let stored = collector
+                .stored
+                .fetch_add(std::mem::take(&mut self.unreported) as isize, Relaxed);
+            if stored > collector.capacity as isize / 2 * 3 {
                 self.flush();
                 // Other workers that come here take turns with this one, bucket by bucket.
                 collector.thin(|level| {
@@ -307,6 +341,21 @@ impl Feeder<'_> {
         Ok(())
     }
 
+    fn drop_recent(&mut self, lengths: &mut Vec<u64>) {
+        if self.rests > 0 {
+            self.rests -= 1;
+            return;
+        }
+        let (before, recent) = (lengths.len(), &mut *self.recent);
+        keep_if(lengths, |bits| {
+            let slot = (bits.wrapping_mul(MULTIPLIER) >> (u64::BITS - RECENT.ilog2())) as usize;
+            std::mem::replace(&mut recent[slot], bits) != bits
+        });
+        if 4 * lengths.len() > 3 * before {
+            self.rests = RESTS;
+        }
+    }
+
     fn flush(&mut self) {
         for (index, filled) in self
             .filled
@@ -314,9 +363,13 @@ impl Feeder<'_> {
             .enumerate()
             .filter(|(_, filled)| **filled > 0)
         {
-            self.collector
-                .deliver(index, &self.parcels[index][..std::mem::take(filled)]);
+            self.unreported += self
+                .collector
+                .deliver(index, &self.parcels[index][..std::mem::take(filled).into()]);
         }
+        self.collector
+            .stored
+            .fetch_add(std::mem::take(&mut self.unreported) as isize, Relaxed);
     }
 }
 

@@ -21,8 +21,8 @@ impl Locator {
         let mut inner = thresholds
             .iter()
             .copied()
-            .filter(|bits| (1..f64::INFINITY.to_bits()).contains(bits));
-        let first = inner.next().unwrap_or(1);
+            .filter(|bits| (2..f64::INFINITY.to_bits()).contains(bits));
+        let first = inner.next().unwrap_or(2);
         let (low, span) = (first - 1, inner.next_back().unwrap_or(first) - first + 1);
         let wanted = (thresholds.len() * CELLS_PER_THRESHOLD).clamp(1, MAX_CELLS) as u64;
         let shift = span.div_ceil(wanted).next_power_of_two().ilog2();

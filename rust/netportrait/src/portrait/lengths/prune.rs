@@ -12,30 +12,24 @@ const SHORTEST: usize = 8;
 /// Below this mean degree, the extra search costs more than it saves.
 const MIN_DEGREE: usize = 4 * SHORTEST;
 
-pub fn drop_useless_arcs(mut arcs: Arcs, memory: usize, progress: Progress) -> Result<Arcs> {
+/// A graph with the same shortest lengths, or `None` if too few arcs can go.
+pub fn useful_arcs(arcs: &Arcs, memory: usize, progress: Progress) -> Result<Option<Arcs>> {
     if arcs.values().len() < MIN_DEGREE * arcs.len() {
-        return Ok(arcs);
+        return Ok(None);
     }
-    let lengths = arcs.values().iter().map(|&(_, length)| length);
-    let (least, most) = lengths.fold((f64::INFINITY, 0.0), |(least, most), x| {
-        (x.min(least), x.max(most))
-    });
+    let bits = arcs.values().iter().map(|&(_, length)| length.to_bits());
+    let most = f64::from_bits(bits.max().unwrap_or(0));
     // A detour must win by more than rounding can take back, wherever in a path it comes: that is
     // up to N roundings, each of a sum of up to 2N arcs.
     let margin = 4.0 * f64::EPSILON * (arcs.len() as f64).powi(2) * most;
-    if 2.0 * least + margin >= most || (2.0 * most * arcs.len() as f64).is_infinite() {
-        return Ok(arcs);
+    if (2.0 * most * arcs.len() as f64).is_infinite() || !has_detours(arcs, margin) {
+        return Ok(None);
     }
 
     let mut short_arcs = Arcs::with_capacity(arcs.len(), SHORTEST * arcs.len());
-    let mut sorted = Vec::new();
-    for row in arcs.iter() {
-        row.clone_into(&mut sorted);
-        if row.len() > SHORTEST {
-            sorted.select_nth_unstable_by_key(SHORTEST, |&(_, length)| length.to_bits());
-        }
-        short_arcs.push_row(sorted.iter().copied().take(SHORTEST));
-    }
+    let mut buffer = Vec::new();
+    arcs.iter()
+        .for_each(|row| short_arcs.push_row(shortest(row, &mut buffer).iter().copied()));
 
     let new_state = || (vec![usize::MAX; arcs.len()], Vec::new());
     let keep_useful = |(place, kept): &mut (Vec<usize>, Vec<_>), found: Found| {
@@ -63,8 +57,39 @@ pub fn drop_useless_arcs(mut arcs: Arcs, memory: usize, progress: Progress) -> R
         }
         Ok(())
     };
-    let detours = Network::from_arcs(short_arcs, progress)?;
+    let detours = Network::from_arcs(short_arcs, false, progress)?;
     let (kept, _) = detours.search(memory, progress.part(0.0), new_state, keep_useful)?;
-    arcs = Arcs::group(arcs.len(), kept.iter().flat_map(|(_, kept)| kept).copied());
-    Ok(arcs)
+    Ok(Some(Arcs::group(
+        arcs.len(),
+        kept.iter().flat_map(|(_, kept)| kept).copied(),
+    )))
+}
+
+/// Whether a fair share of the arcs of a few nodes lose to a path through one of the nodes' nearest
+/// neighbours.
+fn has_detours(arcs: &Arcs, margin: f64) -> bool {
+    let (mut looked_at, mut beaten) = (0, 0);
+    let mut detours = vec![f64::INFINITY; arcs.len()];
+    for node in [arcs.hub(), 0, arcs.len() as u32 / 2] {
+        detours.fill(f64::INFINITY);
+        for &(between, first) in shortest(&arcs[node], &mut Vec::new()) {
+            for &(target, second) in &arcs[between] {
+                detours[target as usize] = detours[target as usize].min(first + second);
+            }
+        }
+        looked_at += arcs[node].len();
+        beaten += arcs[node]
+            .iter()
+            .filter(|&&(target, length)| detours[target as usize] + margin < length)
+            .count();
+    }
+    8 * beaten > looked_at
+}
+
+fn shortest<'a>(row: &[(u32, f64)], buffer: &'a mut Vec<(u32, f64)>) -> &'a [(u32, f64)] {
+    row.clone_into(buffer);
+    if row.len() > SHORTEST {
+        buffer.select_nth_unstable_by_key(SHORTEST, |&(_, length)| length.to_bits());
+    }
+    &buffer[..row.len().min(SHORTEST)]
 }

@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch};
 
 use super::dijkstra::{Arcs, Dijkstra};
-use super::prune::drop_useless_arcs;
+use super::prune::useful_arcs;
 use super::sweep::{LANES, Lanes, Sweep};
 use crate::graph::{Adjacency, Rows};
 use crate::parallel::share_out;
@@ -25,6 +25,8 @@ pub struct Block<'a> {
 /// A graph made ready for searching.
 pub struct Network {
     pub arcs: Arcs,
+    /// The arcs turned round, unless they go both ways.
+    incoming: Option<Arcs>,
     /// Neighbours come together.
     pub sources: Vec<u32>,
     level: Level,
@@ -37,16 +39,19 @@ impl Network {
             let lengths = graph.lengths(node).unwrap_or_default().iter().copied();
             arcs.push_row(graph.neighbors(node).iter().copied().zip(lengths));
         }
-        if !chosen.contains(&false) {
-            arcs = drop_useless_arcs(arcs, memory, progress)?;
-        }
-        let mut network = Self::from_arcs(arcs, progress)?;
+        let useful = if chosen.contains(&false) {
+            None
+        } else {
+            useful_arcs(&arcs, memory, progress)?
+        };
+        let is_symmetric = useful.is_none() && !graph.is_directed();
+        let mut network = Self::from_arcs(useful.unwrap_or(arcs), is_symmetric, progress)?;
         network.sources.retain(|&node| chosen[node as usize]);
         Ok(network)
     }
 
     /// Lists the sources by walking down shortest-path trees, whose branches share most paths.
-    pub fn from_arcs(arcs: Arcs, progress: Progress) -> Result<Self> {
+    pub fn from_arcs(arcs: Arcs, is_symmetric: bool, progress: Progress) -> Result<Self> {
         let num_nodes = arcs.len() as u32;
         let mut dijkstra = Dijkstra::new(arcs.len());
         // The roots hang from one further node.
@@ -75,8 +80,13 @@ impl Network {
             sources.push(node);
             stack.extend(children[node].iter().rev());
         }
+        let turned = arcs
+            .entries()
+            .map(|(from, (to, length))| (to, (from, length)));
+        let incoming = (!is_symmetric).then(|| Arcs::group(arcs.len(), turned));
         Ok(Self {
             arcs,
+            incoming,
             sources,
             level: Level::new(),
         })
@@ -198,11 +208,17 @@ impl Worker<'_> {
 
     /// Returns whether the sweeps finished.
     fn sweep(&mut self, sources: &[u32], progress: Progress) -> Result<bool> {
-        let Network { arcs, level, .. } = self.network;
+        let Network {
+            arcs,
+            incoming,
+            level,
+            ..
+        } = self.network;
+        let both = [arcs, incoming.as_ref().unwrap_or(arcs)];
         self.dijkstra.search(arcs, sources, progress)?;
         let order = &self.dijkstra.settled;
         let relaxed =
-            dispatch!(*level, simd => self.sweep.search(simd, arcs, sources, order, progress))?;
+            dispatch!(*level, simd => self.sweep.search(simd, both, sources, order, progress))?;
         let Some(relaxed) = relaxed else {
             self.back_off = BACK_OFF;
             return Ok(false);
