@@ -3,6 +3,7 @@
 from functools import partial
 
 import igraph
+import netportrait
 import networks
 import networkx as nx
 import numpy as np
@@ -10,12 +11,10 @@ import rustworkx as rx
 from bench_portraits import rustworkx_tally
 from bench_weighted import correlation_distances, random_matrix
 from harness import against, best_time, case, duration, header, row, shared_data, time_and_peak
+from netportrait import Graph, pairwise_divergence, portrait, portrait_divergence
 from scipy import sparse
 from scipy.sparse import csgraph
 from scipy.spatial.distance import pdist
-
-import netportrait
-from netportrait import Graph, pairwise_divergence, portrait, portrait_divergence
 
 
 def without_netportrait(graphs):
@@ -25,7 +24,9 @@ def without_netportrait(graphs):
     for target, tally in zip(padded, tallies, strict=True):
         target[: len(tally), : tally.shape[1]] = tally * np.arange(tally.shape[1])
     cells = padded.reshape(len(graphs), -1)
-    return pdist(np.ascontiguousarray(cells[:, cells.any(axis=0)]), "jensenshannon") ** 2 / np.log(2)
+    return pdist(np.ascontiguousarray(cells[:, cells.any(axis=0)]), "jensenshannon") ** 2 / np.log(
+        2
+    )
 
 
 @case
@@ -43,7 +44,11 @@ def all_pairs():
         ours = partial(pairwise_divergence, condensed=True)
         assert np.allclose(ours(graphs[:50]), without_netportrait(graphs[:50]))
         seconds = best_time(partial(ours, graphs))
-        row(name, duration(seconds), against(best_time(partial(without_netportrait, graphs), 2), seconds))
+        row(
+            name,
+            duration(seconds),
+            against(best_time(partial(without_netportrait, graphs), 2), seconds),
+        )
 
 
 @case
@@ -65,13 +70,25 @@ ready = portraits(rx.undirected_gnm_random_graph(200, 600, seed=s) for s in rang
 @case
 def weighted_pairs():
     """All pairs of 100 full weighted matrices of 200 nodes, against SciPy's distances alone."""
-    header("Matrices", "Shared bins", "floyd_warshall on all", "A pair, own bins", "floyd_warshall once")
+    header(
+        "Matrices",
+        "Shared bins",
+        "floyd_warshall on all",
+        "A pair, own bins",
+        "floyd_warshall once",
+    )
     for make in [random_matrix, correlation_distances]:
         stack = np.stack([make(200, seed) for seed in range(100)])
         peer = best_time(lambda stack=stack: [csgraph.floyd_warshall(matrix) for matrix in stack])
         shared = best_time(partial(pairwise_divergence, stack, weight=True, binning="shared"))
         pair = best_time(partial(pairwise_divergence, stack, weight=True)) / 4950
-        row(make.__name__, duration(shared), against(peer, shared), duration(pair), against(peer / 100, pair))
+        row(
+            make.__name__,
+            duration(shared),
+            against(peer, shared),
+            duration(pair),
+            against(peer / 100, pair),
+        )
 
 
 @case
@@ -91,7 +108,10 @@ def conversion():
             "SciPy": (sparse.csr_array(matrix), sparse.csr_array.tocoo),
         }
         for name, (data, export) in inputs.items():
-            ours, floor = best_time(partial(Graph, data), 0.2), best_time(partial(export, data), 0.2) + build
+            ours, floor = (
+                best_time(partial(Graph, data), 0.2),
+                best_time(partial(export, data), 0.2) + build,
+            )
             row(name, m, duration(ours), duration(floor), f"{ours / floor:.2f}")
 
 

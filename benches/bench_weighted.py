@@ -6,9 +6,8 @@ import networkit
 import networks
 import numpy as np
 from harness import against, best_time, case, duration, header, row, shared_data, time_and_peak
-from scipy.sparse import csgraph
-
 from netportrait import portrait, portrait_divergence
+from scipy.sparse import csgraph
 
 WEIGHTS = {
     "real": lambda rng, count: rng.random(count),
@@ -36,7 +35,9 @@ def random_matrix(n, seed):
 def correlation_distances(n, seed):
     """Nearly every edge of this one is a shortest path."""
     rng = np.random.default_rng(seed)
-    return 1 - np.corrcoef(rng.normal(size=(n, 8)) @ rng.normal(size=(8, 50)) + rng.normal(size=(n, 50)) * 3)
+    return 1 - np.corrcoef(
+        rng.normal(size=(n, 8)) @ rng.normal(size=(8, 50)) + rng.normal(size=(n, 50)) * 3
+    )
 
 
 @case
@@ -50,7 +51,12 @@ def weighted_sparse():
             both = best_time(partial(portrait_divergence, a, b, weight=True), 1)
             edges = portrait(a, weight=True).bin_edges
             one = best_time(partial(portrait, a, weight=True, bins=edges))
-            cells = duration(both), against(first + second, both), duration(one), against(first, one)
+            cells = (
+                duration(both),
+                against(first + second, both),
+                duration(one),
+                against(first, one),
+            )
             row(make.__name__, name, *cells)
 
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from netportrait._convert import build, convert
+from netportrait._convert import build, exporter, is_matrix
 from netportrait._convert.libraries import from_pairs
+from netportrait._convert.matrices import from_matrix
 from netportrait._convert.weights import as_floats
 from netportrait._core import Graph as CoreGraph
 from netportrait._types import Combine, Floats, GraphLike, Integers, Weight
@@ -166,9 +167,14 @@ def core_and_labels(
     directed: bool | None,
     combine: Combine = "shortest",
 ) -> tuple[CoreGraph, Sequence[Hashable]]:
-    """What `Graph(data, ...)` would hold."""
+    """The one conversion: what `Graph(data, ...)` would hold."""
+    if export := exporter(data.__class__):
+        return build(export(data, weight), reciprocal, directed, combine)
     if isinstance(data, Graph):
         return _with_options(data, weight, reciprocal, directed, combine)
+    if is_matrix(data):
+        core = from_matrix(data, weight, reciprocal, directed, combine)
+        return core, range(core.num_nodes)
     if isinstance(data, str) or hasattr(data, "__fspath__"):
         from netportrait._read import read_graph
 
@@ -176,7 +182,11 @@ def core_and_labels(
             data, weight=weight, reciprocal=reciprocal, directed=directed, combine=combine
         )
         return graph._core, graph._labels
-    return convert(data, weight, reciprocal, directed, combine)
+    raise TypeError(
+        f"cannot make a graph from {type(data).__name__}; pass a rustworkx, NetworkX or igraph "
+        "graph, a square NumPy or SciPy matrix, or a path. Lists of edges go through "
+        "Graph.from_edges, and tables through read_graph"
+    )
 
 
 def _with_options(

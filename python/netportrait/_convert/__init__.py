@@ -1,4 +1,4 @@
-"""The one conversion, from the graph types that users hold to the core's."""
+"""From the graph types that users hold to the core's."""
 
 import sys
 from collections.abc import Callable, Hashable, Sequence
@@ -21,22 +21,6 @@ _EXPORTERS = [
 ]
 
 
-def convert(
-    data: GraphLike, weight: Weight, reciprocal: bool, directed: bool | None, combine: Combine
-) -> tuple[_core.Graph, Sequence[Hashable]]:
-    """The core's graph and its node labels, from another library's graph or a matrix."""
-    if export := _exporter(data.__class__):
-        return build(export(data, weight), reciprocal, directed, combine)
-    if is_matrix(data):
-        graph = from_matrix(data, weight, reciprocal, directed, combine)
-        return graph, range(graph.num_nodes)
-    raise TypeError(
-        f"cannot make a graph from {type(data).__name__}; pass a rustworkx, NetworkX or igraph "
-        "graph, a square NumPy or SciPy matrix, or a path. Lists of edges go through "
-        "Graph.from_edges, and tables through read_graph"
-    )
-
-
 def build(
     export: Export, reciprocal: bool, directed: bool | None, combine: Combine
 ) -> tuple[_core.Graph, Sequence[Hashable]]:
@@ -52,7 +36,7 @@ def is_graph(data: Any) -> bool:
     """Whether `data` is one graph, though it may be iterable like a collection of them."""
     if is_matrix(data):
         return bool(data.ndim == 2)
-    return isinstance(data, str | PathLike) or _exporter(data.__class__) is not None
+    return isinstance(data, str | PathLike) or exporter(data.__class__) is not None
 
 
 def is_matrix(data: object) -> bool:
@@ -61,7 +45,7 @@ def is_matrix(data: object) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _exporter(kind: type) -> Callable[[Any, Weight], Export] | None:
+def exporter(kind: type) -> Callable[[Any, Weight], Export] | None:
     # A library that was never imported cannot have made the graph.
     for library, name, export in _EXPORTERS:
         if issubclass(kind, getattr(sys.modules.get(library), name, ())):

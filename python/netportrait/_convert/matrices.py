@@ -30,7 +30,9 @@ def from_matrix(
     if isinstance(matrix, np.ndarray):
         if hasattr(matrix, "mask"):
             matrix = np.ma.filled(matrix, 0)
-        entries = np.ascontiguousarray(matrix, np.uint8 if kind in "bu" and width == 1 else np.float64)
+        entries = np.ascontiguousarray(
+            matrix, np.uint8 if kind in "bu" and width == 1 else np.float64
+        )
     else:
         sparse = matrix.tocoo()
         positions = np.stack([sparse.row, sparse.col], axis=1, dtype=np.int64)

@@ -29,12 +29,23 @@ impl Dijkstra {
         }
     }
 
-    /// Finds each node's distance from the nearest of `sources`.
-    pub fn search(&mut self, arcs: &Arcs, sources: &[u32], progress: Progress) -> Result<()> {
+    /// Finds each node's distance from `source`.
+    pub fn search(&mut self, arcs: &Arcs, source: u32, progress: Progress) -> Result<()> {
+        self.reset();
+        self.extend(arcs, &[source], false, progress, |_, _| true)
+    }
+
+    /// Settles the nodes that `sources` reach, roughly nearest first: once every node has some length,
+    /// which in a dense graph is at once, the other arcs are left alone.
+    pub fn order(&mut self, arcs: &Arcs, sources: &[u32], progress: Progress) -> Result<()> {
+        self.reset();
+        self.extend(arcs, sources, true, progress, |_, _| true)
+    }
+
+    fn reset(&mut self) {
         self.settled
             .drain(..)
             .for_each(|node| self.lengths[node as usize] = f64::INFINITY);
-        self.extend(arcs, sources, progress, |_, _| true)
     }
 
     /// Searches on from further `sources`. `improve` hears of each `(from, to)` that would shorten a
@@ -43,6 +54,7 @@ impl Dijkstra {
         &mut self,
         arcs: &Arcs,
         sources: &[u32],
+        is_rough: bool,
         progress: Progress,
         mut improve: impl FnMut(u32, u32) -> bool,
     ) -> Result<()> {
@@ -50,6 +62,7 @@ impl Dijkstra {
             self.lengths[source as usize] = 0.0;
             self.heap.push(Reverse(source.into()));
         }
+        let mut unseen = arcs.len() - sources.len();
         while let Some(Reverse(entry)) = self.heap.pop() {
             let (length, node) = (f64::from_bits((entry >> 64) as u64), entry as u32);
             if length > self.lengths[node as usize] {
@@ -59,9 +72,13 @@ impl Dijkstra {
                 progress.check()?;
             }
             self.settled.push(node);
+            if is_rough && unseen == 0 && self.settled.len() > sources.len() {
+                continue;
+            }
             for &(next, step) in &arcs[node] {
                 let further = length + step;
                 if further < self.lengths[next as usize] && improve(node, next) {
+                    unseen -= usize::from(self.lengths[next as usize].is_infinite());
                     self.lengths[next as usize] = further;
                     self.heap.push(Reverse(
                         u128::from(further.to_bits()) << 64 | u128::from(next),

@@ -347,9 +347,14 @@ impl Feeder<'_> {
             return;
         }
         let (before, recent) = (lengths.len(), &mut *self.recent);
-        keep_if(lengths, |bits| {
-            let slot = (bits.wrapping_mul(MULTIPLIER) >> (u64::BITS - RECENT.ilog2())) as usize;
-            std::mem::replace(&mut recent[slot], bits) != bits
+        lengths.retain(|&bits| {
+            let slot = &mut recent
+                [(bits.wrapping_mul(MULTIPLIER) >> (u64::BITS - RECENT.ilog2())) as usize];
+            let is_new = *slot != bits;
+            if is_new {
+                *slot = bits;
+            }
+            is_new
         });
         if 4 * lengths.len() > 3 * before {
             self.rests = RESTS;

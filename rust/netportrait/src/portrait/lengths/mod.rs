@@ -300,7 +300,7 @@ fn pilot(networks: &[Network], buckets: usize, progress: Progress) -> Result<Vec
     let sources: Vec<_> = sources.skip(step / 2).step_by(step).take(count).collect();
     let lengths = sources.into_par_iter().map(|(network, source)| {
         let mut dijkstra = Dijkstra::new(network.arcs.len());
-        dijkstra.search(&network.arcs, &[source], progress)?;
+        dijkstra.search(&network.arcs, source, progress)?;
         Ok(dijkstra
             .found()
             .step_by(dijkstra.settled.len().div_ceil(PILOT_LENGTHS))

@@ -60,7 +60,7 @@ impl Network {
             if *tree[root as usize].get_or_insert(root) == root
                 && dijkstra.lengths[root as usize].is_infinite()
             {
-                dijkstra.extend(&arcs, &[root], progress, |from, to| {
+                dijkstra.extend(&arcs, &[root], false, progress, |from, to| {
                     let is_ours = *tree[to as usize].get_or_insert(root) == root;
                     if is_ours {
                         parent[to as usize] = from;
@@ -187,7 +187,7 @@ impl Worker<'_> {
 
         let mut lengths = Vec::new();
         for sources in sources.chunks(1) {
-            self.dijkstra.search(arcs, sources, progress)?;
+            self.dijkstra.search(arcs, sources[0], progress)?;
             if self.may_overflow {
                 check_overflow(arcs, &self.dijkstra)?;
             }
@@ -215,7 +215,7 @@ impl Worker<'_> {
             ..
         } = self.network;
         let both = [arcs, incoming.as_ref().unwrap_or(arcs)];
-        self.dijkstra.search(arcs, sources, progress)?;
+        self.dijkstra.order(arcs, sources, progress)?;
         let order = &self.dijkstra.settled;
         let relaxed =
             dispatch!(*level, simd => self.sweep.search(simd, both, sources, order, progress))?;

@@ -15,6 +15,8 @@ pub const LANES: usize = 32;
 /// Sweeping stops being worth it at about this many scans of the arcs.
 const MAX_SCANS: usize = 24;
 
+const FEW_ARCS: usize = 4;
+
 /// A node's distance from each source.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -37,8 +39,6 @@ pub struct Sweep {
     table: Vec<Lanes>,
     visited: Vec<u32>,
     is_stale: Vec<bool>,
-    /// The `(place, length)` arcs from the neighbours that changed since a node's last visit.
-    news: Vec<(u32, f64)>,
 }
 
 impl Sweep {
@@ -84,17 +84,9 @@ impl Sweep {
                     std::mem::replace(&mut self.visited[place], time),
                 );
                 let row = &incoming[node];
-                if self.news.len() < row.len() {
-                    self.news.resize(row.len(), (0, 0.0));
-                }
-                let (news, mut count) = (&mut self.news[..row.len()], 0);
-                for &(from, length) in row {
-                    let mark = marks[from as usize];
-                    news[count] = (mark.place, length);
-                    count += usize::from(mark.changed > since);
-                }
-                work += 1 + (count + row.len()) / 2;
-                if relax(simd, table, place, &news[..count]) {
+                let (best, relaxed) = gather(simd, table, marks, row, since);
+                work += 1 + (relaxed + row.len()) / 2;
+                if improve(simd, &mut table[place], best) {
                     marks[node as usize].changed = time;
                     wake(&outgoing[node], marks, is_stale);
                 }
@@ -152,17 +144,46 @@ fn wake(arcs: &[(u32, f64)], marks: &[Mark], is_stale: &mut [bool]) {
         .for_each(|&(next, _)| is_stale[marks[next as usize].place as usize] = true);
 }
 
-/// Returns whether any lane of `place` got shorter.
+type Vectors<S> = [f64x8<S>; LANES / 8];
+
+/// The best lengths by way of those `arcs` whose far end changed `since` a time, and their number.
 #[inline(always)]
-fn relax<S: Simd>(simd: S, table: &mut [Lanes], place: usize, arcs: &[(u32, f64)]) -> bool {
-    let mut best = [f64x8::splat(simd, f64::INFINITY); LANES / 8];
-    for &(from, length) in arcs {
-        for (best, from) in best.iter_mut().zip(&table[from as usize].0) {
-            *best = best.min(f64x8::load_array_ref(simd, from) + length);
+fn gather<S: Simd>(
+    simd: S,
+    table: &[Lanes],
+    marks: &[Mark],
+    arcs: &[(u32, f64)],
+    since: u32,
+) -> (Vectors<S>, usize) {
+    let (mut best, mut relaxed) = ([f64x8::splat(simd, f64::INFINITY); LANES / 8], 0);
+    // Among a few arcs, relaxing all that lead anywhere is cheaper than a mispredicted choice.
+    let since = if arcs.len() <= FEW_ARCS { 0 } else { since };
+    for arcs in arcs.chunks(64) {
+        let is_news = |&(from, _): &(u32, f64)| u64::from(marks[from as usize].changed > since);
+        let mut news = arcs
+            .iter()
+            .rev()
+            .fold(0, |news, arc| 2 * news + is_news(arc));
+        relaxed += news.count_ones() as usize;
+        while news != 0 {
+            let (from, length) = arcs[news.trailing_zeros() as usize];
+            news &= news - 1;
+            for (best, from) in best
+                .iter_mut()
+                .zip(&table[marks[from as usize].place as usize].0)
+            {
+                *best = best.min(f64x8::load_array_ref(simd, from) + length);
+            }
         }
     }
+    (best, relaxed)
+}
+
+/// Returns whether any lane got shorter.
+#[inline(always)]
+fn improve<S: Simd>(simd: S, lanes: &mut Lanes, best: Vectors<S>) -> bool {
     let mut shorter = mask64x8::splat(simd, false);
-    for (best, lengths) in best.iter().zip(&mut table[place].0) {
+    for (best, lengths) in best.iter().zip(&mut lanes.0) {
         let old = f64x8::load_array_ref(simd, lengths);
         shorter |= best.simd_lt(old);
         best.min(old).store_array(lengths);
