@@ -42,7 +42,7 @@ impl Dijkstra {
         self.extend(arcs, sources, true, progress, |_, _| true)
     }
 
-    fn reset(&mut self) {
+    pub fn reset(&mut self) {
         self.settled
             .drain(..)
             .for_each(|node| self.lengths[node as usize] = f64::INFINITY);

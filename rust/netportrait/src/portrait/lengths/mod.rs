@@ -7,6 +7,7 @@
 //! Half the budget is for the distinct lengths. Three tenths are for the kept ones and a tenth for the
 //! tables of the searches, which get all four when nothing is kept. The rest is slack for the allocator.
 
+mod batches;
 mod binner;
 mod bins;
 mod dijkstra;

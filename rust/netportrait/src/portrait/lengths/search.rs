@@ -2,10 +2,11 @@
 
 use fearless_simd::{Level, dispatch};
 
+use super::batches::in_batches;
 use super::dijkstra::{Arcs, Dijkstra};
 use super::prune::useful_arcs;
 use super::sweep::{LANES, Lanes, Sweep};
-use crate::graph::{Adjacency, Rows};
+use crate::graph::Rows;
 use crate::parallel::share_out;
 use crate::{Error, Graph, Progress, Result};
 
@@ -50,44 +51,15 @@ impl Network {
         Ok(network)
     }
 
-    /// Lists the sources by walking down shortest-path trees, whose branches share most paths.
     pub fn from_arcs(arcs: Arcs, is_symmetric: bool, progress: Progress) -> Result<Self> {
-        let num_nodes = arcs.len() as u32;
-        let mut dijkstra = Dijkstra::new(arcs.len());
-        // The roots hang from one further node.
-        let (mut parent, mut tree) = (vec![num_nodes; arcs.len()], vec![None; arcs.len()]);
-        for root in [arcs.hub()].into_iter().chain(0..num_nodes) {
-            if *tree[root as usize].get_or_insert(root) == root
-                && dijkstra.lengths[root as usize].is_infinite()
-            {
-                dijkstra.extend(&arcs, &[root], false, progress, |from, to| {
-                    let is_ours = *tree[to as usize].get_or_insert(root) == root;
-                    if is_ours {
-                        parent[to as usize] = from;
-                    }
-                    is_ours
-                })?;
-            }
-        }
-        let links = dijkstra
-            .settled
-            .iter()
-            .map(|&node| (parent[node as usize], node));
-        let children = Adjacency::group(arcs.len() + 1, links);
-        let (mut sources, mut stack) =
-            (Vec::with_capacity(arcs.len()), children[num_nodes].to_vec());
-        while let Some(node) = stack.pop() {
-            sources.push(node);
-            stack.extend(children[node].iter().rev());
-        }
         let turned = arcs
             .entries()
             .map(|(from, (to, length))| (to, (from, length)));
         let incoming = (!is_symmetric).then(|| Arcs::group(arcs.len(), turned));
         Ok(Self {
+            sources: in_batches(&arcs, progress)?,
             arcs,
             incoming,
-            sources,
             level: Level::new(),
         })
     }
