@@ -1,0 +1,260 @@
+"""The commands and their options, which carry the names of Python's keywords."""
+
+from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
+from collections.abc import Callable, Sequence
+from typing import NoReturn
+
+from netportrait._core import __version__
+
+# The options that are not spelled as their keywords are.
+FLAGS = {
+    "directed=True": "--directed",
+    "directed=False": "--undirected",
+    "directed=": "--directed or --undirected",
+    "weight=True": "--weighted",
+    "weight=False": "--unweighted",
+    "header=True": "--header",
+    "header=False": "--no-header",
+    "reciprocal=True": "--reciprocal",
+    "cumulative=True": "--cumulative",
+    "mean_field=True": "--mean-field",
+    "rng": "--seed",
+}
+
+MEASURES = ["js", "js-distance", "js-2018", "ks", "hellinger", "bhattacharyya", "total-variation"]
+MODELS = ["cm", "ccm", "lcm", "lccm", "er"]
+FORMATS = ["edgelist", "matrix", "sif", "mtx", "pajek", "gml", "graphml", "gexf"]
+
+
+class Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"netportrait: error: {message}; see {self.prog} --help\n")
+
+
+def parser(arguments: Sequence[str]) -> Parser:
+    """Only a command that `arguments` name gets its options, to start up sooner."""
+    main = Parser(
+        prog="netportrait",
+        description="Compare networks by their portraits, and describe them by configuration models.",
+        epilog="examples:\n  netportrait compare a.edges b.graphml\n  netportrait compare --help",
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    main.add_argument("--version", action="version", version=f"netportrait {__version__}")
+    commands = main.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, (summary, add_options, examples) in COMMANDS.items():
+        command = commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog="examples:" + "".join(f"\n  netportrait {name} {line}" for line in examples),
+            formatter_class=RawDescriptionHelpFormatter,
+        )
+        if name in arguments:
+            add_options(command)
+            command.usage = f"%(prog)s [options] {command.get_default('operands')}"
+    return main
+
+
+def _compare(command: ArgumentParser) -> None:
+    _files(command, "FILE [FILE ...]")
+    group = command.add_argument_group("what to compare (by default, all pairs)")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--consecutive", action="store_true", help="each network with the next")
+    add("--against", metavar="FILE", action="append", help="each network with this; may repeat")
+    add("--by-distance", action="store_true", help="two networks, with a value for each distance")
+    add = _portraits(command, measures=True)
+    add("--binning", choices=["pair", "shared"], help="bins for each pair (default), or for all")
+    _reading(command, groups=True)
+    add = _output(command, plot="the matrix, or the series")
+    add("--cluster", action="store_true", help="put similar networks side by side in the plot")
+
+
+def _portrait(command: ArgumentParser) -> None:
+    _files(command, "FILE")
+    _portraits(command, measures=False)
+    _reading(command, groups=False)
+    saving = "save the portrait for compare or, as .csv or .json, its cells"
+    _output(command, plot="the portrait", output=saving)
+
+
+def _onion(command: ArgumentParser) -> None:
+    _files(command, "FILE")
+    _reading(command, groups=False)
+    _output(command, plot="the onion spectrum")
+
+
+def _models(command: ArgumentParser) -> None:
+    _files(command, "FILE [FILE ...]")
+    add = command.add_argument_group("models").add_argument
+    add("--models", type=_names, metavar="A,B", help="the candidates (default: cm,ccm,lcm,lccm)")
+    add("--mean-field", action="store_true", help="use the paper's approximations")
+    add("--exact-size", action="store_true", help="add each ensemble's exact size")
+    add("--max-seconds", type=float, metavar="S", help="refuse slower exact sizes (default: 60)")
+    _reading(command, groups=True)
+    _output(command, plot="the description lengths of one network")
+
+
+def _sample(command: ArgumentParser) -> None:
+    _files(command, "FILE")
+    add = _sampling(command)
+    add("-n", "--size", type=_count, metavar="N", help="draw N graphs, numbered in a first column")
+    _seed(add)
+    _reading(command, groups=False)
+    _output(command)
+
+
+def _null_test(command: ArgumentParser) -> None:
+    _files(command, "FILE [OTHER]")
+    add = _sampling(command)
+    add("-n", "--n-resamples", type=_count, metavar="N", help="how many samples (default: 199)")
+    add("--alternative", choices=["two-sided", "less", "greater"], help="which values reject")
+    add("--randomize", choices=["both", "first", "second"], help="which of two graphs to sample")
+    _portraits(command, measures=True)
+    _reading(command, groups=False)
+    _output(command, plot="the null distribution")
+
+
+Add = Callable[..., object]
+
+
+def _files(command: ArgumentParser, operands: str) -> None:
+    many = "..." in operands
+    also = ", a folder of them" if many else ""
+    nargs = 1 if operands == "FILE" else "+"
+    text = f"a network file{also}, or - for standard input"
+    command.add_argument("files", nargs=nargs, metavar="FILE", help=text)
+    command.set_defaults(operands=operands)
+
+
+def _portraits(command: ArgumentParser, measures: bool) -> Add:
+    add = command.add_argument_group("portraits").add_argument
+    if measures:
+        choices = f"{', '.join(MEASURES)} (default: js)"
+        add("-m", "--measure", choices=MEASURES, default="js", metavar="NAME", help=choices)
+        add("--resolution", type=float, metavar="R", help="merge shell sizes, R to a doubling")
+    add("--bins", type=_bins, help="with weights: a count (default: 100), sturges, fd or 0,1,5,inf")
+    add("--rtol", type=float, help="lengths this close are one length (default: 1e-13)")
+    add("--memory", type=float, metavar="BYTES", help="for weighted lengths (default: 1e9)")
+    add("--sources", type=_count, metavar="N", help="search from N random nodes only")
+    _seed(add)
+    add("--scheduler", metavar="ADDRESS", help="run on the cluster of this Dask scheduler")
+    return add
+
+
+def _sampling(command: ArgumentParser) -> Add:
+    add = command.add_argument_group("random graphs").add_argument
+    add("--model", choices=MODELS, default="cm", help="what the samples keep (default: cm)")
+    add("--steps-per-edge", type=float, metavar="N", help="attempted swaps for each sample")
+    return add
+
+
+def _seed(add: Add) -> None:
+    add("--seed", dest="rng", type=_count, metavar="N", help="make random choices repeatable")
+
+
+def _reading(command: ArgumentParser, groups: bool) -> None:
+    group = command.add_argument_group("the graph")
+    on, off = ({"action": "store_const", "const": value} for value in (True, False))
+    add: Add = group.add_mutually_exclusive_group().add_argument
+    add("-d", "--directed", **on, help="edges go one way (default: as the file declares)")
+    add("-u", "--undirected", dest="directed", **off, help="edges go both ways")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("-w", "--weight", metavar="COLUMN", help="take lengths from this column or attribute")
+    add("--weighted", dest="weight", **on, help="take the file's own weights")
+    add("--unweighted", dest="weight", **off, help="ignore the entries of a matrix")
+    add = group.add_argument
+    add("--reciprocal", **on, help="weights are strengths: use 1/weight")
+    add("--combine", choices=["shortest", "sum", "count"], help="what a repeated edge weighs")
+    if groups:
+        add("--by", metavar="COLUMN", help="one network for each layer or time in this column")
+        add("--window", metavar="WIDTH", help="group times: a number, or 15min, 7d, '1 month'")
+        add("--cumulative", **on, help="keep the edges of earlier windows")
+        add("--date-format", metavar="LAYOUT", help="for dates such as %%d/%%m/%%Y")
+
+    add = command.add_argument_group("the file (by default, found from its content)").add_argument
+    add("--format", choices=FORMATS, metavar="NAME", help=", ".join(FORMATS))
+    add("--columns", metavar="A,B,C", help="name the columns, as in layer,source,target,weight")
+    add("--source", metavar="COLUMN", help="where edges start")
+    add("--target", metavar="COLUMN", help="where edges end")
+    add("--header", **on, help="the first row names the columns")
+    add("--no-header", dest="header", **off, help="the first row is data")
+    add("--delimiter", type=_delimiter, metavar="CHAR", help="a character, tab or space")
+    add("--decimal", metavar="CHAR", help="the decimal mark")
+    add("--comments", metavar="CHARS", help="what starts a comment line (default: #%%)")
+    add("--skip-rows", type=_count, metavar="N", help="lines to skip above a table")
+    add("--encoding", metavar="NAME", help="for text that is not UTF-8")
+
+
+def _output(command: ArgumentParser, plot: str = "", output: str = "write the result here") -> Add:
+    add = command.add_argument_group("output").add_argument
+    add("-o", "--output", metavar="FILE", help=output)
+    formats = ["table", "csv", "json"]
+    add("--output-format", choices=formats, help="by default a table, or as the -o file ends")
+    if plot:
+        add("--plot", metavar="FILE", help=f"draw {plot}, as .png, .pdf or .svg")
+    add("-q", "--quiet", action="store_true", help="no progress, and no word on how files read")
+    add("--threads", type=_count, metavar="N", help="how many threads (default: all cores)")
+    return add
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise ArgumentTypeError(f"expected a whole number, not {text!r}")
+    return int(text)
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
+
+
+def _delimiter(text: str) -> str:
+    return {"tab": "\t", r"\t": "\t", "space": " "}.get(text, text)
+
+
+def _bins(text: str) -> int | str | list[float]:
+    try:
+        if text in ("sturges", "fd"):
+            return text
+        return list(map(float, text.split(","))) if "," in text else int(text)
+    except ValueError:
+        raise ArgumentTypeError(f"expected a count, sturges, fd or edges, not {text!r}") from None
+
+
+COMMANDS = {
+    "compare": (
+        "the Portrait Divergence of two networks, or a matrix for more",
+        _compare,
+        [
+            "a.edges b.graphml",
+            "networks/ -o matrix.csv --plot matrix.png --cluster",
+            "brains/*.csv --weighted --reciprocal --against template.csv",
+            "multiplex.edges --columns layer,source,target,weight --by layer",
+            "contacts.csv --by time --window 1d --consecutive",
+        ],
+    ),
+    "portrait": (
+        "summarise, save or draw the portrait of a network",
+        _portrait,
+        ["a.edges --plot a.png", "roads.csv --weight km --bins 50 -o roads.portrait"],
+    ),
+    "onion": (
+        "the degree, core and onion layer of each node",
+        _onion,
+        ["a.edges", "citations.txt --undirected -o layers.csv --plot spectrum.pdf"],
+    ),
+    "models": (
+        "description lengths under the configuration models, and the best model",
+        _models,
+        ["a.edges --plot lengths.png", "networks/ --output-format csv"],
+    ),
+    "sample": (
+        "random graphs from a model of a network",
+        _sample,
+        ["a.edges --model lcm --seed 1 -o random.edges", "a.edges -n 100 -o samples.csv"],
+    ),
+    "null-test": (
+        "test a network, or the divergence of two, against a model",
+        _null_test,
+        ["a.edges --model ccm --seed 1", "a.edges b.edges -n 999 --plot null.png"],
+    ),
+}
