@@ -149,7 +149,7 @@ def test_an_undirected_edge_goes_both_ways_in_a_directed_graph():
     ],
 )
 def test_errors_give_file_and_line(text, message):
-    with pytest.raises(ValueError, match=f"^sample.txt.*{message}"):
+    with pytest.raises(ValueError, match=rf"^sample\.txt.*{message}"):
         read(text)
 
 

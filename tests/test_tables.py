@@ -146,13 +146,13 @@ FRIENDS = "Person,Friend\nAnn,Bob\nBob,Cy\nCy,Dee\nDee,Ann\n"
     ],
 )
 def test_a_doubt_names_the_option_that_settles_it(text, message, options, nodes):
-    with pytest.raises(ValueError, match=f"^sample.txt.*{message}"):
+    with pytest.raises(ValueError, match=rf"^sample\.txt.*{message}"):
         read(text)
     assert read(text, **options).num_nodes == nodes
 
 
 def test_a_comma_before_three_digits_is_not_guessed_at():
-    with pytest.raises(ValueError, match='line 1: .*"1,250".*decimal=","'):
+    with pytest.raises(ValueError, match=r'line 1: .*"1,250".*decimal=","'):
         read("a;b;1,250\nb;c;2", weight=True)
     assert read("a;b;1,250\nb;c;2", weight=True, decimal=",").lengths().tolist() == [1.25, 2]
     assert read("a;b;1,250\nb;c;2,5", weight=True).lengths().tolist() == [1.25, 2.5]

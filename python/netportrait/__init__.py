@@ -1,47 +1,20 @@
 """Compare networks by their portraits, and describe them by configuration models."""
 
-from netportrait._constraints import Constraints, constraints
-from netportrait._core import __version__
-from netportrait._graph import Graph
-from netportrait._models import DescriptionLength, ModelSelection, description_length, select_model
-from netportrait._null import NullTestResult, null_test
-from netportrait._onion import OnionDecomposition, onion_decomposition
-from netportrait._portraits.compare import (
-    consecutive_divergence,
-    divergence_by_distance,
-    pairwise_divergence,
-    portrait_divergence,
-)
-from netportrait._portraits.make import portrait, portraits
-from netportrait._portraits.result import Portrait
-from netportrait._read import read_graph, read_graphs
-from netportrait._sample import rewire, sample
-from netportrait._size import EnsembleSize, ensemble_size
+from importlib import import_module as _import
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "Constraints",
-    "DescriptionLength",
-    "EnsembleSize",
-    "Graph",
-    "ModelSelection",
-    "NullTestResult",
-    "OnionDecomposition",
-    "Portrait",
-    "__version__",
-    "consecutive_divergence",
-    "constraints",
-    "description_length",
-    "divergence_by_distance",
-    "ensemble_size",
-    "null_test",
-    "onion_decomposition",
-    "pairwise_divergence",
-    "portrait",
-    "portrait_divergence",
-    "portraits",
-    "read_graph",
-    "read_graphs",
-    "rewire",
-    "sample",
-    "select_model",
-]
+if TYPE_CHECKING:
+    from netportrait._api import *  # noqa: F403
+else:
+    # Names load on first use, so that the command line starts without those it does not need.
+    def __getattr__(name: str) -> object:
+        if name in ("plot", "_core"):
+            return _import(f"netportrait.{name}")
+        api = _import("netportrait._api")
+        globals().update({key: getattr(api, key) for key in api.__all__}, __all__=api.__all__)
+        if name not in globals():
+            raise AttributeError(f"module 'netportrait' has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return [*_import("netportrait._api").__all__, "plot"]

@@ -282,7 +282,7 @@ def _name_ticks(axis: Axis, names: list[str], **style: Any) -> None:
     shown = range(0, len(names), max(1, -(-len(names) // _MAX_TICKS)))
     size = min(9, 240 / max(len(shown), 1))
     # A name such as `$x$` is text, not mathematics.
-    plain = {"parse_math": False, "usetex": False, "fontsize": size}
+    plain: dict[str, Any] = {"parse_math": False, "usetex": False, "fontsize": size}
     axis.set_ticks(shown, [short(names[index]) for index in shown], **plain, **style)
 
 

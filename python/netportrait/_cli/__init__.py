@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Sequence
 
-from netportrait._cli.parser import FLAGS, parser
+from netportrait._cli.parser import FLAGS, parser_for
 
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
 INTERRUPTED, CLOSED_PIPE = 130, 141
@@ -14,7 +14,7 @@ INTERRUPTED, CLOSED_PIPE = 130, 141
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs one command, and returns the exit status."""
     try:
-        options = parser(sys.argv[1:] if arguments is None else arguments).parse_args(arguments)
+        options = parser_for(sys.argv[1:] if arguments is None else arguments).parse_args(arguments)
         from netportrait._cli import commands
 
         commands.run(options)

@@ -50,7 +50,9 @@ def _work(options: Namespace, *names: str) -> Iterator[dict[str, Any]]:
             try:
                 from distributed import Client
             except ImportError:
-                raise ImportError("--scheduler needs Dask: pip install 'netportrait[dask]'") from None
+                raise ImportError(
+                    "--scheduler needs Dask: pip install 'netportrait[dask]'"
+                ) from None
             connect: Any = Client
             keywords["executor"] = stack.enter_context(connect(address, set_as_default=False))
         yield keywords | {"progress": stack.enter_context(output.progress(options))}
@@ -100,7 +102,9 @@ def _compare_by_distance(found: dict[str, Any], options: Namespace) -> Outcome:
     is_binned = getattr(first, "weighted", False) or getattr(first, "bin_edges", None) is not None
     row = "bin" if is_binned else "distance"
     result = Result.of_records([row, "divergence"], list(enumerate(terms)))
-    return result, lambda plot, ax: plot.series(terms, measure=options.measure, ax=ax).set_xlabel(row)
+    return result, lambda plot, ax: plot.series(terms, measure=options.measure, ax=ax).set_xlabel(
+        row
+    )
 
 
 def _portrait(options: Namespace) -> Outcome:
@@ -178,7 +182,7 @@ def _sample(options: Namespace) -> Outcome:
         samples = sample(graph, options.model, size=options.size if is_numbered else 1, **keywords)
     header = ["sample"] * is_numbered + ["source", "target"] + ["length"] * graph.weighted
     # Gephi's column, by which a reader knows the direction.
-    header, kind = (header + ["type"], ["Directed"]) if graph.directed else (header, [])
+    header, kind = ([*header, "type"], ["Directed"]) if graph.directed else (header, [])
     rows = (
         [number] * is_numbered + edge + kind
         for number, drawn in enumerate(samples, 1)

@@ -7,7 +7,7 @@ import re
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from netportrait import _core
@@ -68,7 +68,7 @@ def _expanded(name: str, options: Namespace) -> Iterator[str]:
         yield path
 
 
-def _read(path: str, options: Namespace) -> dict[Any, Graph | Portrait]:
+def _read(path: str, options: Namespace) -> Mapping[Any, Graph | Portrait]:
     """What one file holds, under None if that is a single network."""
     if _is_portrait(path):
         portrait = Portrait.load(path)

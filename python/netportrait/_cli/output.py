@@ -82,7 +82,9 @@ def check_destination(path: str, inputs: Iterable[str]) -> None:
         raise ValueError(f"{path} is a folder; name a file to write")
     if not os.path.isdir(os.path.dirname(path) or "."):
         raise ValueError(f"{path}: its folder does not exist")
-    if os.path.isfile(path) and any(os.path.isfile(i) and os.path.samefile(i, path) for i in inputs):
+    if os.path.isfile(path) and any(
+        os.path.isfile(i) and os.path.samefile(i, path) for i in inputs
+    ):
         raise ValueError(f"{path} is also an input; write to another file")
 
 
@@ -130,7 +132,11 @@ def progress(options: Namespace) -> Iterator[Callable[[float], None] | None]:
 
 def printable(text: str) -> str:
     """With escapes for line ends, and for whatever would command a terminal."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return (
+        text
+        if text.isprintable()
+        else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    )
 
 
 def _aligned(result: Result) -> Iterator[str]:

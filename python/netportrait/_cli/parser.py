@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from netportrait._core import __version__
 
@@ -31,11 +31,11 @@ class Parser(ArgumentParser):
         self.exit(2, f"netportrait: error: {message}; see {self.prog} --help\n")
 
 
-def parser(arguments: Sequence[str]) -> Parser:
+def parser_for(arguments: Sequence[str]) -> Parser:
     """Only a command that `arguments` name gets its options, to start up sooner."""
     main = Parser(
         prog="netportrait",
-        description="Compare networks by their portraits, and describe them by configuration models.",
+        description="Compare networks by their portraits, and describe them by random models.",
         epilog="examples:\n  netportrait compare a.edges b.graphml\n  netportrait compare --help",
         formatter_class=RawDescriptionHelpFormatter,
     )
@@ -154,8 +154,9 @@ def _seed(add: Add) -> None:
 
 def _reading(command: ArgumentParser, groups: bool) -> None:
     group = command.add_argument_group("the graph")
-    on, off = ({"action": "store_const", "const": value} for value in (True, False))
-    add: Add = group.add_mutually_exclusive_group().add_argument
+    on: dict[str, Any] = {"action": "store_const", "const": True}
+    off: dict[str, Any] = on | {"const": False}
+    add = group.add_mutually_exclusive_group().add_argument
     add("-d", "--directed", **on, help="edges go one way (default: as the file declares)")
     add("-u", "--undirected", dest="directed", **off, help="edges go both ways")
     add = group.add_mutually_exclusive_group().add_argument

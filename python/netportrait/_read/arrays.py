@@ -59,7 +59,7 @@ def _graph(array: Any, options: Options) -> Graph:
     if is_dense and (options.format == "edgelist" or (is_edges and options.format is None)):
         names = options.columns or ["source", "target", "weight"][: array.shape[1]]
         kind = np.int64 if array.dtype.kind in "iu" else np.float64
-        columns: list[Any] = [np.require(column, kind, "CAE") for column in array.T]
+        columns: list[Any] = [np.ascontiguousarray(column, kind) for column in array.T]
         return Graph._wrap(*_core.read_graph((names, columns), options, (None, None))[0])
     return Graph(
         array,

@@ -57,9 +57,9 @@ def adjacency_frame(table: Any, options: Options) -> Graph | None:
 def _values(column: nw.Series[Any]) -> Integers | Floats | list[str]:
     missing = column.is_null().to_numpy()
     if column.dtype.is_float():
-        return np.require(column.to_numpy(), np.float64, "CA")
+        return np.ascontiguousarray(column.to_numpy(), np.float64)
     if column.dtype.is_integer() and column.dtype != nw.UInt64 and not missing.any():
-        return np.require(column.to_numpy(), np.int64, "CA")
+        return np.ascontiguousarray(column.to_numpy(), np.int64)
     if column.dtype == nw.Datetime and not missing.any():
         if getattr(column.dtype, "time_zone", None):
             column = column.dt.convert_time_zone("UTC").dt.replace_time_zone(None)

@@ -1,0 +1,47 @@
+"""Every public name. The package loads these when one is first used."""
+
+from netportrait._constraints import Constraints, constraints
+from netportrait._core import __version__
+from netportrait._graph import Graph
+from netportrait._models import DescriptionLength, ModelSelection, description_length, select_model
+from netportrait._null import NullTestResult, null_test
+from netportrait._onion import OnionDecomposition, onion_decomposition
+from netportrait._portraits.compare import (
+    consecutive_divergence,
+    divergence_by_distance,
+    pairwise_divergence,
+    portrait_divergence,
+)
+from netportrait._portraits.make import portrait, portraits
+from netportrait._portraits.result import Portrait
+from netportrait._read import read_graph, read_graphs
+from netportrait._sample import rewire, sample
+from netportrait._size import EnsembleSize, ensemble_size
+
+__all__ = [
+    "Constraints",
+    "DescriptionLength",
+    "EnsembleSize",
+    "Graph",
+    "ModelSelection",
+    "NullTestResult",
+    "OnionDecomposition",
+    "Portrait",
+    "__version__",
+    "consecutive_divergence",
+    "constraints",
+    "description_length",
+    "divergence_by_distance",
+    "ensemble_size",
+    "null_test",
+    "onion_decomposition",
+    "pairwise_divergence",
+    "portrait",
+    "portrait_divergence",
+    "portraits",
+    "read_graph",
+    "read_graphs",
+    "rewire",
+    "sample",
+    "select_model",
+]
