@@ -13,11 +13,10 @@ import sys
 from pathlib import Path
 from typing import get_args
 
+import netportrait
 import networkx as nx
 import numpy as np
 import pytest
-
-import netportrait
 from netportrait import Portrait, pairwise_divergence, read_graph, read_graphs
 from netportrait._cli import main, output, parser
 from netportrait._read.options import Format
@@ -70,7 +69,7 @@ def test_the_examples_in_the_docs(run, page):
 
 
 def test_choices_match_those_of_python():
-    assert [parser.MEASURES, parser.FORMATS] == [list(get_args(Measure)), list(get_args(Format))]
+    assert [list(get_args(Measure)), list(get_args(Format))] == [parser.MEASURES, parser.FORMATS]
     assert set(parser.MODELS) == set(get_args(Model))
 
 

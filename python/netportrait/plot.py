@@ -82,7 +82,7 @@ def portrait(
         ax.set_ylabel(r"Distance, $\ell$")
     else:
         shown = np.unique(np.linspace(0, height, 11).round().astype(int))
-        ax.set_yticks(shown, [f"{edge:.3g}" for edge in edges[shown]])
+        ax.set_yticks(shown, [f"{edge:.4g}" for edge in edges[shown]])
         ax.set_ylabel("Path length (bin edges)")
     return ax
 

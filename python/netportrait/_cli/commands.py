@@ -65,7 +65,8 @@ def _compare(options: Namespace) -> Outcome:
     from netportrait._portraits import compare
 
     found = inputs.networks(options.files, options)
-    others = inputs.networks(options.against, options) if options.against else None
+    unsplit = Namespace(**vars(options) | dict.fromkeys(["by", "window", "cumulative"]))
+    others = inputs.networks(options.against, unsplit) if options.against else None
     labels, measure = list(found), options.measure
     if len(found) < 2 and not others:
         raise ValueError("there is only one network to compare; add a file, or split it with by=")

@@ -88,6 +88,9 @@ fn commented(table: &Table) -> Option<Header> {
 /// Whether `fields` hold names that the caller gave, or that are usual for the ends of edges.
 fn names_columns(table: &Table, fields: &[impl AsRef<str>], below: &[Row]) -> bool {
     let options = table.options;
+    if options.source.is_none() && fields.iter().take(4).all(|field| is_number(field.as_ref())) {
+        return false;
+    }
     let names: Vec<_> = fields
         .iter()
         .map(|field| simplified(field.as_ref()))
