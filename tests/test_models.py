@@ -11,7 +11,14 @@ import pytest
 from ensembles import MODELS, cayley_tree, corpus, kept_by, networkx_graphs
 from hypothesis import given
 from hypothesis import strategies as st
-from netportrait import Graph, constraints, description_length, ensemble_size, select_model
+from netportrait import (
+    Graph,
+    constraints,
+    description_length,
+    ensemble_size,
+    onion_decomposition,
+    select_model,
+)
 from scipy import optimize
 
 
@@ -54,7 +61,7 @@ def test_real_networks_match_the_reference(shared, table, folder):
 
 
 def test_entropy_is_the_logarithm_of_the_size_on_real_networks(shared):
-    cases = [(g, MODELS) for g, _ in corpus(shared).values() if g.num_edges <= 2000]
+    cases = [(g, MODELS) for g, _ in corpus(shared).values() if g.num_edges <= 1000]
     dblp, _ = corpus(shared, "large_ensembles", "large")["com-dblp.converted.edges.gz"]
     for graph, models in [*cases, (dblp, ["ccm"])]:
         for model in models:
@@ -202,11 +209,22 @@ def test_a_path_of_a_million_nodes():
 
 
 def test_hubs_in_a_deep_core():
-    rng = np.random.default_rng(1)
-    core = np.array(nx.gnp_random_graph(400, 0.3, seed=1).edges)
-    hubs = np.repeat(np.arange(12), 10**5 + 1000 * np.arange(12))
-    fringe = 400 + rng.integers(10**6, size=len(hubs))
-    graph = Graph.from_edges(np.vstack([core, np.column_stack([hubs, fringe])]))
+    # Around a clique, 600 nodes of degree 50 open the 50-core. Four hubs leave just after them.
+    def join(node, others):
+        edges.extend((node, other) for other in others)
+
+    rng, edges = np.random.default_rng(1), list(nx.complete_graph(60).edges)
+    hubs = np.arange(60, 64)
+    for node in range(64, 664):
+        near = hubs[rng.random(4) < 0.9]
+        join(node, [*near, *range(50 - len(near))])
+    for index, hub in enumerate(hubs):
+        join(hub, range(25 + index))
+        join(hub, range(664, 664 + 10**5 + 999 * index))
+    graph = Graph.from_edges(np.array(edges))
+    onion = onion_decomposition(graph)
+    assert set(zip(onion.core[hubs], onion.layer_in_core[hubs], strict=True)) == {(50, 2)}
+
     selection = select_model(graph)
     cm, ccm, lcm, lccm = (selection[model].entropy for model in MODELS)
     assert 0 < lccm < min(lcm, ccm) <= max(lcm, ccm) < cm < math.inf

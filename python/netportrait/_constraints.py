@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -127,7 +127,7 @@ def constraints(
     core, labels = structure(graph, weight, reciprocal, directed)
     node_type, types, groups, edge_matrix = _core.constraints(core, model, (threads, progress))
     return Constraints(
-        model,
+        cast(Model, model.lower()),
         labels,
         node_type,
         _named(types, "degree", "count", "group"),

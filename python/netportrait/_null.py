@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, cast
 
 import numpy as np
 
@@ -147,14 +147,16 @@ def null_test(
 
     with blaming(list(given)):
         if executor is None:
-            return NullTestResult(*test.run((threads, progress)), model, measure)
-        with reporter(progress) as report:
-            values = _spread(Cluster(executor, threads), graphs, settings, n_resamples + 1, report)
+            outcome = test.run((threads, progress))
+        else:
+            with reporter(progress) as report:
+                cluster = Cluster(executor, threads)
+                values = _spread(cluster, graphs, settings, n_resamples + 1, report)
             if other is None:
                 outcome = test.conclude_one([value._core for value in values], (threads, None))
             else:
                 outcome = test.conclude_two(values)
-    return NullTestResult(*outcome, model, measure)
+    return NullTestResult(*outcome, cast(Model, model.lower()), measure)
 
 
 def _prepare(graphs: list[Graph], settings: tuple[Any, ...]) -> _core.NullTest:

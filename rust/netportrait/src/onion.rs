@@ -10,8 +10,8 @@
 
 use crate::{Error, Graph, Progress, Result};
 
-/// Nodes to peel between two looks at [`Progress`].
-const NODES_PER_CHECK: usize = 1 << 12;
+/// Nodes whose neighbours are gathered together, so that the reads from memory overlap.
+const BATCH: usize = 256;
 
 /// One layer of an [`Onion`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,6 +107,7 @@ pub(crate) fn peel(graph: &Graph, progress: Progress) -> Result<Onion> {
     // if it belongs: no branch to mispredict, at the price of one spare place.
     let mut queue = vec![0; num_nodes + 1];
     let (mut start, mut end) = (0, 0);
+    let (mut rows, mut neighbors) = (Vec::new(), Vec::new());
 
     while let Some(core) = remaining.iter().map(|&node| degrees[node as usize]).min() {
         for &node in &remaining {
@@ -121,18 +122,22 @@ pub(crate) fn peel(graph: &Graph, progress: Progress) -> Result<Onion> {
                 layer_in_core,
                 size: (end - start) as u32,
             });
-            for index in std::mem::replace(&mut start, end)..start {
-                let node = queue[index];
-                node_layers[node as usize] = layers.len() as u32;
-                for &neighbor in graph.neighbors(node) {
+            let layer = std::mem::replace(&mut start, end)..start;
+            for first in layer.clone().step_by(BATCH) {
+                let batch = &queue[first..layer.end.min(first + BATCH)];
+                batch
+                    .iter()
+                    .for_each(|&node| node_layers[node as usize] = layers.len() as u32);
+                progress.advance(batch.len() as f64 / num_nodes as f64)?;
+                rows.extend(batch.iter().map(|&node| graph.neighbors(node)));
+                rows.drain(..)
+                    .for_each(|row| neighbors.extend_from_slice(row));
+                for neighbor in neighbors.drain(..) {
                     // A node that is already queued is at or below `core`, and only falls further.
                     let degree = &mut degrees[neighbor as usize];
                     *degree -= 1;
                     queue[end] = neighbor;
                     end += usize::from(*degree == core);
-                }
-                if (index + 1) % NODES_PER_CHECK == 0 {
-                    progress.advance(NODES_PER_CHECK as f64 / num_nodes as f64)?;
                 }
             }
         }

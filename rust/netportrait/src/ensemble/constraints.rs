@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Model;
+use super::{Model, pairs_and_edges};
 use crate::graph::Rows;
 use crate::onion::{Layer, Onion, peel, require_undirected};
 use crate::{Error, Graph, Progress, Result};
@@ -120,11 +120,6 @@ impl Constraints {
         let onion = onion.filter(|_| model.is_layered());
         let layer = |node: u32| onion.map_or(1, |onion| onion.node_layers()[node as usize]);
         let degree = |node: u32| graph.neighbors(node).len() as u32;
-        let mut order = sorted_by(0..graph.num_nodes() as u32, degree);
-        if onion.is_some() {
-            order = sorted_by(order.values().iter().copied(), layer);
-        }
-
         let mut this = Self {
             node_types: vec![0; graph.num_nodes()],
             types: Vec::new(),
@@ -132,61 +127,91 @@ impl Constraints {
             edge_matrix: Vec::new(),
             layers: onion.map_or_else(Vec::new, |onion| onion.layers().to_vec()),
         };
-        let same_degree = |&a: &u32, &b: &u32| degree(a) == degree(b);
-        let same_group = |a: &u32, b: &u32| {
-            layer(*a) == layer(*b) && (!model.is_correlated() || same_degree(a, b))
-        };
-        for members in order.values().chunk_by(same_group) {
-            let first_type = this.types.len() as u32;
-            for alike in members.chunk_by(same_degree) {
-                for &node in alike {
-                    this.node_types[node as usize] = this.types.len() as u32;
-                }
-                this.types.push(NodeType {
-                    degree: degree(alike[0]),
-                    count: alike.len() as u32,
-                    group: this.groups.len() as u32,
-                });
-            }
-            this.groups.push(Group {
-                types: first_type..this.types.len() as u32,
-                layer: layer(members[0]),
-                colours: [0; 3],
-            });
-        }
-        this.count_edges(graph, order.values(), progress)?;
+        let nodes =
+            (0..graph.num_nodes() as u32).map(|node| (layer(node) - 1, [node, degree(node)]));
+        this.sort_nodes(
+            &Rows::group(this.layers.len().max(1), nodes),
+            model,
+            progress,
+        )?;
+        this.count_edges(graph, progress)?;
         this.count_colours();
         progress.advance(1.0)?;
         Ok(this)
     }
 
-    /// Fills the edge matrix a row at a time. `order` lists the nodes group by group.
-    fn count_edges(&mut self, graph: &Graph, order: &[u32], progress: Progress) -> Result<()> {
-        let group_of: Vec<u32> = self.node_groups().collect();
-        let mut stubs_to = vec![0u32; self.groups.len()];
-        let mut reached = vec![0; self.groups.len() + 1];
-        let rows = order.chunk_by(|&a, &b| group_of[a as usize] == group_of[b as usize]);
-        for (row, members) in (0..).zip(rows) {
-            let mut num_reached = 0;
-            for &node in members {
-                progress.check()?;
-                for &neighbor in graph.neighbors(node) {
-                    // Counts in earlier columns are never read again, so they need no branch.
-                    let column = group_of[neighbor as usize];
-                    let stubs = &mut stubs_to[column as usize];
-                    reached[num_reached] = column;
-                    num_reached += usize::from((*stubs == 0) & (column >= row));
-                    *stubs = stubs.wrapping_add(1);
+    /// Makes the types and groups from each layer's `[node, degree]` pairs.
+    fn sort_nodes(
+        &mut self,
+        layers: &Rows<[u32; 2]>,
+        model: Model,
+        progress: Progress,
+    ) -> Result<()> {
+        let degrees = layers
+            .values()
+            .iter()
+            .map(|&[_, degree]| degree as usize + 1)
+            .max()
+            .unwrap_or(0);
+        let (mut tally, mut type_of) = (Tally::new(degrees), vec![0; degrees]);
+        for (layer, members) in (1..).zip(layers.iter()) {
+            progress.check()?;
+            let first_type = self.types.len() as u32;
+            for (degree, count) in tally.count(members.iter().map(|&[_, degree]| degree)) {
+                let index = self.types.len() as u32;
+                if index == first_type || model.is_correlated() {
+                    self.groups.push(Group {
+                        types: index..index,
+                        layer,
+                        colours: [0; 3],
+                    });
                 }
-            }
-            reached[..num_reached].sort_unstable();
-            for &column in &reached[..num_reached] {
-                let stubs = std::mem::take(&mut stubs_to[column as usize]);
-                self.edge_matrix.push(Block {
-                    groups: [row, column],
-                    edges: if column == row { stubs / 2 } else { stubs },
+                let group = self.groups.len() as u32 - 1;
+                self.groups[group as usize].types.end += 1;
+                self.types.push(NodeType {
+                    degree,
+                    count,
+                    group,
                 });
+                type_of[degree as usize] = index;
             }
+            for &[node, degree] in members {
+                self.node_types[node as usize] = type_of[degree as usize];
+            }
+        }
+        Ok(())
+    }
+
+    fn count_edges(&mut self, graph: &Graph, progress: Progress) -> Result<()> {
+        let edges = pairs_and_edges(graph).1 as u32;
+        if self.groups.len() == 1 && edges > 0 {
+            self.edge_matrix.push(Block {
+                groups: [0, 0],
+                edges,
+            });
+            return Ok(());
+        }
+        // The lookups are the slow part in a large graph. In a pass of their own, they overlap.
+        let group_of: Vec<u32> = self.node_groups().collect();
+        let mut pairs = Vec::with_capacity(edges as usize);
+        for ((node, neighbors), &own) in (0..).zip(graph.adjacency().iter()).zip(&group_of) {
+            progress.check()?;
+            let earlier = neighbors.iter().take_while(|&&neighbor| neighbor < node);
+            pairs.extend(earlier.map(|&neighbor| [own, group_of[neighbor as usize]]));
+        }
+        let cells = pairs.iter().map(|&[a, b]| (a.min(b), a.max(b)));
+        let rows = Rows::group(self.groups.len(), cells);
+        drop(pairs);
+
+        let mut tally = Tally::new(self.groups.len());
+        for (row, columns) in (0..).zip(rows.iter()) {
+            progress.check()?;
+            let block = |(column, edges)| Block {
+                groups: [row, column],
+                edges,
+            };
+            self.edge_matrix
+                .extend(tally.count(columns.iter().copied()).map(block));
         }
         Ok(())
     }
@@ -248,8 +273,31 @@ pub(crate) fn most_stubs(layer: Layer, degree: u32) -> [u32; 3] {
     [layer.core, degree, degree - layer.core - must_survive]
 }
 
-/// A stable counting sort.
-fn sorted_by(nodes: impl Iterator<Item = u32> + Clone, key: impl Fn(u32) -> u32) -> Rows<u32> {
-    let largest = nodes.clone().map(&key).max().unwrap_or(0);
-    Rows::group(largest as usize + 1, nodes.map(|node| (key(node), node)))
+/// Counts the values of many short lists, each in time that follows its own length.
+struct Tally {
+    counts: Vec<u32>,
+    seen: Vec<u32>,
+}
+
+impl Tally {
+    /// For values below `limit`.
+    fn new(limit: usize) -> Self {
+        Self {
+            counts: vec![0; limit],
+            seen: vec![0; limit + 1],
+        }
+    }
+
+    /// Each distinct value with its count, in increasing order. Read all of them before the next call.
+    fn count(&mut self, values: impl Iterator<Item = u32>) -> impl Iterator<Item = (u32, u32)> {
+        let mut distinct = 0;
+        for value in values {
+            self.seen[distinct] = value;
+            distinct += usize::from(self.counts[value as usize] == 0);
+            self.counts[value as usize] += 1;
+        }
+        self.seen[..distinct].sort_unstable();
+        let take = |&value: &u32| (value, std::mem::take(&mut self.counts[value as usize]));
+        self.seen[..distinct].iter().map(take)
+    }
 }

@@ -24,6 +24,9 @@ pub const DEFAULT_MAX_SECONDS: f64 = 60.0;
 /// same calls are refused on every machine.
 const OPERATIONS_PER_SECOND: f64 = 1e9;
 
+/// The bits of the longest factors that are multiplied in one go, in about a quarter of a second.
+const LONGEST_FACTOR: usize = if cfg!(test) { 256 } else { 16_000_000 };
+
 /// The exact size `Ω` of an ensemble, in lowest terms. It displays as `3/2`, or as `3` if whole.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EnsembleSize {
@@ -90,7 +93,7 @@ pub fn ensemble_size(
     let allow = |operations: f64| match operations / OPERATIONS_PER_SECOND {
         seconds if seconds <= max_seconds => Ok(()),
         seconds => Err(Error::TooLarge(format!(
-            "the exact size of this {model} ensemble would take about {seconds:.1e} seconds, and \
+            "the exact size of this {model} ensemble would take about {seconds:.1} seconds, and \
              max_seconds is {max_seconds}; raise that, or use description_length, whose entropy is \
              the logarithm of the size"
         ))),
@@ -135,7 +138,8 @@ pub fn ensemble_size(
 /// The work of a balanced product with a result of so many bits.
 fn product_cost(bits: f64) -> f64 {
     let words = 2.0 + bits / 64.0;
-    15.0 * words * words.log2().powi(2)
+    let splits = (bits / LONGEST_FACTOR as f64 / 4.0).max(1.0);
+    12.0 * words * words.log2().powi(2) * splits.powf(0.4)
 }
 
 /// A number that is not yet multiplied out.
@@ -237,7 +241,7 @@ fn choose(n: u64, k: u64, progress: Progress) -> Result<UBig> {
 
 /// Multiplies halves of about equal length, which is where fast multiplication pays.
 fn multiply(factors: &[UBig], progress: Progress) -> Result<UBig> {
-    if factors.len() <= 2 {
+    if factors.len() <= 1 {
         progress.advance(1.0)?;
         return Ok(factors.iter().product());
     }
@@ -250,8 +254,24 @@ fn multiply(factors: &[UBig], progress: Progress) -> Result<UBig> {
     let (left, right) = factors.split_at(past_half.unwrap_or(1).max(1));
     let each = progress.part(0.4);
     let (left, right) = rayon::join(|| multiply(left, each), || multiply(right, each));
-    progress.check()?;
-    let product = left? * right?;
+    let product = multiply_pair(&left?, &right?, progress)?;
     progress.advance(0.2)?;
     Ok(product)
+}
+
+/// One multiplication cannot be interrupted, so Karatsuba's rule splits any that would take long.
+fn multiply_pair(a: &UBig, b: &UBig, progress: Progress) -> Result<UBig> {
+    progress.check()?;
+    let longest = a.bit_len().max(b.bit_len());
+    if longest <= LONGEST_FACTOR {
+        return Ok(a * b);
+    }
+    let half = longest / 2;
+    let [(a_low, a_high), (b_low, b_high)] = [a, b].map(|factor| factor.clone().split_bits(half));
+    let sums = (&a_low + &a_high, &b_low + &b_high);
+    let pairs = [(a_low, b_low), sums, (a_high, b_high)];
+    let products = pairs.par_iter().map(|(a, b)| multiply_pair(a, b, progress));
+    let products: Vec<_> = products.collect::<Result<_>>()?;
+    let (low, high) = (&products[0], &products[2]);
+    Ok((((high << half) + &products[1] - low - high) << half) + low)
 }

@@ -4,7 +4,7 @@
 //! time and whose limit is uniform on the simple graphs that it can reach. For the plain and the
 //! correlated model those are all that meet the constraints. For the layered ones no proof is known,
 //! and no exception either. The Erdős-Rényi model is drawn directly. A running chain takes about 40
-//! bytes an edge, and at most 140.
+//! bytes an edge, or up to 140 where a bit for each pair of nodes is faster.
 
 mod edges;
 mod rewire;
@@ -178,7 +178,7 @@ impl Sampler {
 }
 
 /// Depends on the degrees alone, so that a graph and its samples get chains of one length. The
-/// `mixing` benchmark holds the evidence for the constants.
+/// `mixing_of_*` benchmarks hold the evidence for the constants.
 fn default_steps_per_edge(graph: &Graph, model: Model) -> f64 {
     let degrees = graph.adjacency().iter().map(|row| row.len() as f64);
     let stubs = graph.adjacency().values().len() as f64;

@@ -75,6 +75,7 @@ impl Swaps {
 
     /// The chain of any configuration model. Only the plain one takes a directed graph.
     pub fn new(graph: &Graph, model: Model, progress: Progress) -> Result<Self> {
+        progress.check()?;
         let mut this = Self::by_degree(graph);
         if model == Model::Cm {
             return Ok(this);
@@ -259,16 +260,16 @@ impl State {
 /// exactly when the nodes can be ranked so that each has edges to the best ones, itself aside: a
 /// threshold graph, directed or not.
 pub(super) fn is_fixed_by_degrees(graph: &Graph) -> bool {
-    let mut degrees: Vec<_> = graph
-        .adjacency()
-        .iter()
-        .map(|row| (0u32, row.len() as u32))
+    let rows = (0..).zip(graph.adjacency().iter());
+    // By in-degree, and then by out-degree.
+    let mut ranking: Vec<_> = rows
+        .map(|(node, row)| (0, row.len() as u32, node))
         .collect();
     for &target in graph.adjacency().values() {
-        degrees[target as usize].0 += 1;
+        ranking[target as usize].0 += 1u32;
     }
-    let mut ranking: Vec<u32> = (0..graph.num_nodes() as u32).collect();
-    ranking.sort_unstable_by_key(|&node| std::cmp::Reverse(degrees[node as usize]));
+    ranking.sort_unstable_by_key(|&(ins, outs, _)| std::cmp::Reverse((ins, outs)));
+    let ranking: Vec<u32> = ranking.into_iter().map(|(_, _, node)| node).collect();
     (0..).zip(graph.adjacency().iter()).all(|(node, targets)| {
         let mut best = ranking
             .iter()
