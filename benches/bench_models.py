@@ -1,5 +1,7 @@
 """Onion layers, model selection and exact ensemble sizes."""
 
+from functools import partial
+
 import netportrait
 import networkit as nk
 import networkx as nx
@@ -70,7 +72,10 @@ def onion_and_models():
             ]
         )
         selecting = timed(netportrait.select_model, graph)
-        setup = f"import netportrait; graph = netportrait.Graph({str(file)!r})"
+        setup = (
+            "import netportrait, numpy\n"
+            f"graph = netportrait.Graph.from_edges(numpy.loadtxt({str(file)!r}, int))"
+        )
         _, peak = time_and_peak(setup, "netportrait.select_model(graph)")
         selections.append(
             [name, duration(selecting), against(networkx, selecting), f"{peak:.0f} MB"]
@@ -89,7 +94,10 @@ def model_scaling():
     """`select_model` on ten times the edges."""
     header("graph", "10^6 edges", "10^7 edges", "ratio")
     for name, make in [("power-law degrees", heavy_tailed), ("path", path)]:
-        small, large = (timed(netportrait.select_model, make(edges)) for edges in (10**6, 10**7))
+        small, large = (
+            best_time(partial(netportrait.select_model, make(edges)), budget=edges / 2e6)
+            for edges in (10**6, 10**7)
+        )
         row(name, duration(small), duration(large), f"{large / small:.1f}")
 
 

@@ -95,7 +95,7 @@ def null_test_by_peers(graph, n_resamples, steps):
 
 @case
 def null_tests():
-    """A test of one graph of 1,000 nodes against 199 samples, with 20 steps an edge on both sides."""
+    """A graph of 1,000 nodes against 199 samples, with 20 steps an edge on both sides."""
     header("graph", "netportrait", "igraph, rustworkx and NumPy", "our statistic", "theirs")
     for name, network in [
         ("Barabási-Albert, 3,000 edges", rx.barabasi_albert_graph(1000, 3, seed=1)),
@@ -153,7 +153,7 @@ def mixing_of_portraits():
         samples = netportrait.sample(graph, model, size=20, steps_per_edge=steps, rng=seed)
         return netportrait.pairwise_divergence([graph], samples).mean()
 
-    networks = [g for g in corpus() if 2500 <= g.num_edges <= 6000 and g.num_nodes <= 3000]
+    networks = [g for g in corpus() if 2500 <= g.num_edges <= 4500 and g.num_nodes <= 3000]
     lengths, columns = (1, 3, 10, None, 300), []
     for model in MODELS if networks else ():
         limits = [[divergence(graph, model, 300, 1)] for graph in networks]

@@ -98,7 +98,7 @@ def onion_decomposition(
     """
     core, labels = structure(graph, weight, reciprocal, directed)
     degree, layer, layers = _core.onion_decomposition(core, (threads, progress))
-    coreness, layer_in_core = layers.T.take(layer - 1, axis=1)
+    coreness, layer_in_core = layers.take(layer - 1, axis=0).T
     return OnionDecomposition(labels, degree, coreness, layer, layer_in_core)
 
 

@@ -103,48 +103,63 @@ pub(crate) fn peel(graph: &Graph, progress: Progress) -> Result<Onion> {
     let mut remaining: Vec<u32> = (0..num_nodes as u32).collect();
     let mut node_layers = vec![0; num_nodes];
     let mut layers = Vec::new();
-    // Nodes in the order of their removal. Each candidate is written at `end`, which moves on only
-    // if it belongs: no branch to mispredict, at the price of one spare place.
-    let mut queue = vec![0; num_nodes + 1];
-    let (mut start, mut end) = (0, 0);
+    // Nodes in the order of their removal; those before `peeled` are gone.
+    let mut queue: Vec<u32> = Vec::with_capacity(num_nodes);
+    let mut peeled = 0;
     let (mut rows, mut neighbors) = (Vec::new(), Vec::new());
 
-    while let Some(core) = remaining.iter().map(|&node| degrees[node as usize]).min() {
-        for &node in &remaining {
-            queue[end] = node;
-            end += usize::from(degrees[node as usize] == core);
+    for core in 0.. {
+        if peeled == num_nodes {
+            break;
         }
+        // A node that is gone had a degree of at most its core, and that only falls further.
+        let mut kept = 0;
+        for index in 0..remaining.len() {
+            let node = remaining[index];
+            let degree = degrees[node as usize];
+            if degree == core {
+                queue.push(node);
+            }
+            remaining[kept] = node;
+            kept += usize::from(degree > core);
+        }
+        remaining.truncate(kept);
+
         let mut layer_in_core = 0;
-        while start < end {
+        while peeled < queue.len() {
+            let layer = std::mem::replace(&mut peeled, queue.len())..peeled;
             layer_in_core += 1;
             layers.push(Layer {
                 core,
                 layer_in_core,
-                size: (end - start) as u32,
+                size: layer.len() as u32,
             });
-            let layer = std::mem::replace(&mut start, end)..start;
-            for first in layer.clone().step_by(BATCH) {
-                let batch = &queue[first..layer.end.min(first + BATCH)];
-                batch
-                    .iter()
-                    .for_each(|&node| node_layers[node as usize] = layers.len() as u32);
+            for first in layer.step_by(BATCH) {
+                let batch = &queue[first..peeled.min(first + BATCH)];
                 progress.advance(batch.len() as f64 / num_nodes as f64)?;
-                rows.extend(batch.iter().map(|&node| graph.neighbors(node)));
+                for &node in batch {
+                    node_layers[node as usize] = layers.len() as u32;
+                    rows.push(graph.neighbors(node));
+                }
                 rows.drain(..)
                     .for_each(|row| neighbors.extend_from_slice(row));
-                for neighbor in neighbors.drain(..) {
-                    // A node that is already queued is at or below `core`, and only falls further.
-                    let degree = &mut degrees[neighbor as usize];
-                    *degree -= 1;
-                    queue[end] = neighbor;
-                    end += usize::from(*degree == core);
-                }
+                lower_degrees(&neighbors, &mut degrees, core, &mut queue);
+                neighbors.clear();
             }
         }
-        remaining.retain(|&node| degrees[node as usize] > core);
     }
     Ok(Onion {
         node_layers,
         layers,
     })
+}
+
+/// Takes an edge from each of `nodes`, and queues those that fall to `core`.
+fn lower_degrees(nodes: &[u32], degrees: &mut [u32], core: u32, queue: &mut Vec<u32>) {
+    for &node in nodes {
+        degrees[node as usize] -= 1;
+        if degrees[node as usize] == core {
+            queue.push(node);
+        }
+    }
 }

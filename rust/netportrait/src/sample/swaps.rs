@@ -83,31 +83,31 @@ impl Swaps {
         let constraints = Constraints::new(graph, model, progress)?;
         let groups = constraints.groups();
         let group_of: Vec<u32> = constraints.node_groups().collect();
-        let group = |node: u32| &groups[group_of[node as usize] as usize];
-        let colour =
-            |[node, partner]: [u32; 2]| Colour::between(group(node).layer, group(partner).layer);
-
         let State { edges, room } = &mut this.start;
-        if model.is_layered() {
-            room.extend((0..graph.num_nodes() as u32).filter_map(|node| {
-                let partners = graph.neighbors(node);
-                let mut room =
-                    most_stubs(constraints.layer_of(group(node))?, partners.len() as u32);
-                partners
-                    .iter()
-                    .for_each(|&partner| room[colour([node, partner]) as usize] -= 1);
-                Some(room)
-            }));
-        }
+        room.extend((0..).zip(&group_of).filter_map(|(node, &group)| {
+            let layer = constraints.layer_of(&groups[group as usize])?;
+            Some(most_stubs(layer, graph.neighbors(node).len() as u32))
+        }));
+
         let has_choice = |group| !matches!(constraints.types_in(group), [only] if only.count == 1);
         let has_choice: Vec<bool> = groups.iter().map(has_choice).collect();
-        let stubs = (0..2 * edges.len() as u32).filter_map(|position| {
-            let ends = edges.ends_at(position);
-            let group = group_of[ends[0] as usize];
-            let kind = 4 * group + colour(ends) as u32;
-            has_choice[group as usize].then_some((group, Stub { position, kind }))
-        });
-        this.groups = Some(Rows::group(groups.len(), stubs));
+        let mut stubs = Vec::new();
+        for position in 0..2 * edges.len() as u32 {
+            progress.check()?;
+            let [node, partner] = edges.ends_at(position);
+            let (group, other) = (group_of[node as usize], group_of[partner as usize]);
+            let colour =
+                Colour::between(groups[group as usize].layer, groups[other as usize].layer);
+            if let Some(room) = room.get_mut(node as usize) {
+                room[colour as usize] -= 1;
+            }
+            if has_choice[group as usize] {
+                let kind = 4 * group + colour as u32;
+                stubs.push(Stub { position, kind });
+            }
+        }
+        let by_group = stubs.iter().map(|&stub| (stub.group(), stub));
+        this.groups = Some(Rows::group(groups.len(), by_group));
         Ok(this)
     }
 
