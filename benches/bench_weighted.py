@@ -19,7 +19,7 @@ def time_networkit(graph):
     copy = networkit.Graph(len(graph), weighted=True)
     for source, target, weight in graph.weighted_edge_list():
         copy.addEdge(source, target, weight)
-    return best_time(lambda: networkit.distance.APSP(copy).run())
+    return best_time(lambda: networkit.distance.APSP(copy).run(), 2)
 
 
 def time_scipy(matrix):
@@ -48,7 +48,7 @@ def weighted_sparse():
         for name, draw in WEIGHTS.items():
             a, b = (networks.with_weights(make(4000, seed), draw, seed) for seed in (1, 2))
             first, second = time_networkit(a), time_networkit(b)
-            both = best_time(partial(portrait_divergence, a, b, weight=True), 1)
+            both = best_time(partial(portrait_divergence, a, b, weight=True), 2)
             edges = portrait(a, weight=True).bin_edges
             one = best_time(partial(portrait, a, weight=True, bins=edges))
             cells = (

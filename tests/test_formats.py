@@ -14,9 +14,8 @@ import pyarrow as pa
 import pytest
 import scipy.io
 import scipy.sparse
-from reading import edges_of, read
-
 from netportrait import Graph, read_graph, read_graphs
+from reading import edges_of, read
 
 
 def random_graph(directed, seed):

@@ -9,6 +9,8 @@ from netportrait._types import Bins, Floats, Integers, Progress
 _Work: TypeAlias = tuple[int | None, Progress]
 
 __version__: str
+MAX_NODES: int
+MAX_EDGES: int
 
 # Graphs
 
@@ -27,7 +29,7 @@ class Graph:
     ) -> Graph: ...
     @staticmethod
     def from_matrix(
-        entries: NDArray[Any] | tuple[int, Integers, Floats],
+        entries: NDArray[Any] | tuple[NDArray[Any], NDArray[Any], Floats],
         rounding: float,
         weighted: bool | None,
         directed: bool | None,
@@ -45,6 +47,8 @@ class Graph:
     def edges(self) -> Integers: ...
     def lengths(self) -> Floats | None: ...
     def __eq__(self, other: object, /) -> bool: ...
+
+def node_pairs(pairs: list[tuple[int, int]]) -> Integers: ...
 
 # Reading files
 

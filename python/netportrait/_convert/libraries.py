@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netportrait._convert.weights import as_floats, from_payloads, no_such_attribute
+from netportrait._core import node_pairs
 from netportrait._types import Floats, Integers, Weight
 
 # Node labels, edges as positions in them, weights, and whether the edges have a direction.
@@ -55,7 +56,7 @@ def from_networkx(graph: Any, weight: Weight) -> Export:
 def from_igraph(graph: Any, weight: Weight) -> Export:
     named = "name" in graph.vertex_attributes()
     labels = tuple(graph.vs["name"]) if named else range(graph.vcount())
-    edges = _pairs(chain.from_iterable(graph.get_edgelist()))
+    edges = node_pairs(graph.get_edgelist())
     weights = None
     if callable(weight):
         weights = from_payloads([edge.attributes() for edge in graph.es], weight, labels, edges)

@@ -34,10 +34,14 @@ def from_matrix(
             matrix, np.uint8 if kind in "bu" and width == 1 else np.float64
         )
     else:
-        sparse = matrix.tocoo()
-        positions = np.stack([sparse.row, sparse.col], axis=1, dtype=np.int64)
-        values = np.ascontiguousarray(sparse.data, np.float64)
-        entries = (matrix.shape[0], positions, values)
+        if matrix.shape[0] > _core.MAX_NODES or matrix.nnz > _core.MAX_EDGES:
+            raise ValueError(
+                f"the matrix has {matrix.shape[0]} rows and {matrix.nnz} entries; the limits are "
+                f"{_core.MAX_NODES} and {_core.MAX_EDGES}"
+            )
+        sparse = matrix.tocsr()
+        starts, columns = (index.astype(np.uint32) for index in (sparse.indptr, sparse.indices))
+        entries = (starts, columns, np.ascontiguousarray(sparse.data, np.float64))
     rounding = _ROUNDING.get(width, _DOUBLE_ROUNDING) if kind == "f" else 0.0
     weighted = None if weight is None else bool(weight)
     return _core.Graph.from_matrix(entries, rounding, weighted, directed, reciprocal, combine)

@@ -8,6 +8,7 @@ use numpy::{
 };
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::types::PyList;
 
 use crate::error::OrRaise;
 
@@ -40,7 +41,7 @@ impl PyGraph {
             .reciprocal(reciprocal)
             .combine(parse_option("combine", combine).or_raise()?)
             .names(&|node| label(labels, node))
-            .build(&node_pairs(edges)?);
+            .build(&narrowed(edges)?);
         graph.map(Self).or_raise()
     }
 
@@ -56,8 +57,8 @@ impl PyGraph {
         let matrix = match entries {
             Entries::Floats(dense) => Matrix::from_dense(dense.shape()[0], dense.as_slice()?),
             Entries::Bytes(dense) => Matrix::from_dense(dense.shape()[0], dense.as_slice()?),
-            Entries::Sparse(size, positions, values) => {
-                Matrix::from_entries(size, &node_pairs(&positions)?, values.as_slice()?)
+            Entries::Sparse(starts, columns, values) => {
+                Matrix::from_compressed(starts.as_slice()?, columns.as_slice()?, values.as_slice()?)
             }
         };
         let combine = parse_option("combine", combine).or_raise()?;
@@ -110,12 +111,27 @@ impl PyGraph {
     }
 }
 
-/// A square array in C order, or `(size, positions, values)`.
+/// A square array in C order, or SciPy's `(indptr, indices, data)`.
 #[derive(FromPyObject)]
 enum Entries<'py> {
     Floats(PyReadonlyArray2<'py, f64>),
     Bytes(PyReadonlyArray2<'py, u8>),
-    Sparse(usize, Bound<'py, PyAny>, PyReadonlyArray1<'py, f64>),
+    Sparse(
+        PyReadonlyArray1<'py, u32>,
+        PyReadonlyArray1<'py, u32>,
+        PyReadonlyArray1<'py, f64>,
+    ),
+}
+
+/// A list of tuples as an array, several times faster than NumPy makes it.
+#[pyfunction]
+pub fn node_pairs<'py>(pairs: &Bound<'py, PyList>) -> PyResult<Bound<'py, PyArray2<i64>>> {
+    let mut ends = Vec::with_capacity(2 * pairs.len());
+    for pair in pairs {
+        let (from, to): (i64, i64) = pair.extract()?;
+        ends.extend([from, to]);
+    }
+    ends.into_pyarray(pairs.py()).reshape([pairs.len(), 2])
 }
 
 fn label(labels: &Bound<PyAny>, node: u32) -> String {
@@ -125,7 +141,7 @@ fn label(labels: &Bound<PyAny>, node: u32) -> String {
 }
 
 /// Narrows a C-ordered array of shape (E, 2): unsigned from rustworkx, signed from elsewhere.
-fn node_pairs(edges: &Bound<PyAny>) -> PyResult<Vec<[u32; 2]>> {
+fn narrowed(edges: &Bound<PyAny>) -> PyResult<Vec<[u32; 2]>> {
     fn narrow<T>(edges: &Bound<PyArray2<T>>) -> PyResult<Vec<[u32; 2]>>
     where
         T: Element + Copy + TryInto<u32> + std::fmt::Debug,

@@ -26,7 +26,13 @@ mod _core {
     #[pymodule_export]
     use crate::ensemble::{constraints, ensemble_size, onion_decomposition, select_model};
     #[pymodule_export]
-    use crate::graph::PyGraph;
+    const MAX_NODES: usize = netportrait::graph::MAX_NODES;
+
+    #[pymodule_export]
+    const MAX_EDGES: usize = netportrait::graph::MAX_EDGES;
+
+    #[pymodule_export]
+    use crate::graph::{PyGraph, node_pairs};
 
     #[pymodule_export]
     use crate::portrait::{PyLengths, PyPortrait, portrait, portraits, split_sources};

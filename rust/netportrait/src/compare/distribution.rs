@@ -1,39 +1,56 @@
 //! Portraits as distributions over cells, and the cells that two of them share.
+//!
+//! Cells come in strips of four adjacent columns, one vector each. Every measure follows from the
+//! strips that two distributions share, taken in order, so its bits do not depend on how those were
+//! found.
 
 use foldhash::HashMap;
 
+use super::terms::{STRIP, set_entropies};
 use super::{Comparison, Measure};
 use crate::{Portrait, Progress, Result};
 
-/// Whole-number masses, which add up exactly, on cells named by row and column.
-pub struct Distribution {
-    /// The row in the upper half and the column in the lower; increasing.
-    cells: Vec<u64>,
-    masses: Vec<f64>,
-    total: f64,
+#[derive(Clone, Copy, Default)]
+pub struct Strip {
+    /// Whole numbers, which add up exactly.
+    pub masses: [f64; STRIP],
+    /// `−Σ P ln P` over these cells.
+    pub entropy: f64,
 }
 
-/// Some cells of a distribution.
+/// Strips, and what they are part of.
 #[derive(Clone, Copy)]
-pub struct Part<'a> {
-    cells: &'a [u64],
-    masses: &'a [f64],
+pub struct Side<'a> {
+    pub strips: &'a [Strip],
+    pub mass: f64,
+    /// The mass of the whole distribution.
+    pub total: f64,
+}
+
+pub struct Overlap<'a> {
+    pub sides: [Side<'a>; 2],
+    /// The positions of each shared strip on both sides.
+    pub shared: &'a [[u32; 2]],
+}
+
+pub struct Distribution {
+    /// A strip's row in the upper half and its place in the row in the lower; increasing.
+    keys: Vec<u64>,
+    strips: Vec<Strip>,
     total: f64,
 }
 
 impl Distribution {
     pub fn new(portrait: &Portrait, comparison: Comparison) -> Self {
-        let (mut cells, mut masses) = (Vec::new(), Vec::new());
+        let (mut keys, mut strips) = (Vec::new(), Vec::<Strip>::new());
         for row in 0..portrait.num_rows() {
             let mut add = |column: u32, mass: f64| {
-                let cell = (row as u64) << 32 | u64::from(column);
-                match masses.last_mut() {
-                    Some(last) if cells.last() == Some(&cell) => *last += mass,
-                    _ => {
-                        cells.push(cell);
-                        masses.push(mass);
-                    }
+                let key = (row as u64) << 32 | u64::from(column / STRIP as u32);
+                if keys.last() != Some(&key) {
+                    keys.push(key);
+                    strips.push(Strip::default());
                 }
+                strips[keys.len() - 1].masses[column as usize % STRIP] += mass;
             };
             let shells = portrait.shells(row);
             if comparison.measure == Measure::Js2018 && !shells.is_empty() {
@@ -52,81 +69,70 @@ impl Distribution {
                     .for_each(|cell| add(column(cell.size), cell.pairs() as f64));
             }
         }
+        let total = mass(&strips);
+        set_entropies(&mut strips, total);
         Self {
-            total: super::terms::sum(&masses),
-            cells,
-            masses,
+            keys,
+            strips,
+            total,
         }
     }
 
-    pub fn all(&self) -> Part<'_> {
-        Part {
-            cells: &self.cells,
-            masses: &self.masses,
-            total: self.total,
-        }
-    }
-
-    pub fn row(&self, row: usize) -> Part<'_> {
-        let start = |row: usize| self.cells.partition_point(|&cell| cell >> 32 < row as u64);
-        let span = start(row)..start(row + 1);
-        Part {
-            cells: &self.cells[span.clone()],
-            masses: &self.masses[span],
-            total: self.total,
-        }
-    }
-}
-
-/// The masses that two distributions put on the cells that both occupy, in the order of the cells.
-/// Every measure follows from these and the totals, so its bits do not depend on how they were found.
-#[derive(Default)]
-pub struct Overlap {
-    buffers: [Vec<f64>; 2],
-    len: usize,
-    /// The mass of the cells that were looked at, shared or not.
-    pub looked_at: [f64; 2],
-    pub totals: [f64; 2],
-}
-
-impl Overlap {
-    pub fn of(&mut self, p: Part, q: Part) -> &Self {
-        let [from_p, from_q] = self.reserve(p.cells.len().min(q.cells.len()));
-        let (mut i, mut j, mut len) = (0, 0, 0);
-        while let (Some(a), Some(b)) = (p.cells.get(i), q.cells.get(j)) {
-            (from_p[len], from_q[len]) = (p.masses[i], q.masses[j]);
-            len += usize::from(a == b);
+    /// What both have in one `row`, or in all. `shared` is the room for it.
+    pub fn overlap<'a>(
+        &'a self,
+        other: &'a Self,
+        row: Option<usize>,
+        shared: &'a mut Vec<[u32; 2]>,
+    ) -> Overlap<'a> {
+        let [(p_keys, p), (q_keys, q)] = [self, other].map(|distribution| distribution.part(row));
+        shared.clear();
+        let (mut i, mut j) = (0, 0);
+        while let (Some(a), Some(b)) = (p_keys.get(i), q_keys.get(j)) {
+            shared.extend((a == b).then_some([i as u32, j as u32]));
             (i, j) = (i + usize::from(a <= b), j + usize::from(b <= a));
         }
-        self.len = len;
-        self.looked_at = [p.masses, q.masses].map(super::terms::sum);
-        self.totals = [p.total, q.total];
-        self
+        Overlap {
+            sides: [p, q],
+            shared,
+        }
     }
 
-    pub fn shared(&self) -> [&[f64]; 2] {
-        self.buffers.each_ref().map(|buffer| &buffer[..self.len])
-    }
-
-    fn reserve(&mut self, cells: usize) -> [&mut [f64]; 2] {
-        self.buffers.each_mut().map(|buffer| {
-            buffer.resize(buffer.len().max(cells + 1), 0.0);
-            &mut buffer[..=cells]
-        })
+    fn part(&self, row: Option<usize>) -> (&[u64], Side<'_>) {
+        let start = |row: usize| self.keys.partition_point(|&key| key >> 32 < row as u64);
+        let span = row.map_or(0..self.keys.len(), |row| start(row)..start(row + 1));
+        let strips = &self.strips[span.clone()];
+        (
+            &self.keys[span],
+            Side {
+                strips,
+                mass: mass(strips),
+                total: self.total,
+            },
+        )
     }
 }
 
-/// The distributions of a collection, with its cells numbered, so that a pair needs no merge.
+fn mass(strips: &[Strip]) -> f64 {
+    strips
+        .iter()
+        .map(|strip| strip.masses.iter().sum::<f64>())
+        .fold(0.0, |total, mass| total + mass)
+}
+
+/// The distributions of a collection, with its strips numbered, so that a pair needs no merge.
 pub struct Catalogue {
     entries: Vec<Entry>,
-    num_cells: usize,
+    num_strips: usize,
 }
 
 struct Entry {
-    cells: Vec<u32>,
-    masses: Vec<f64>,
+    numbers: Vec<u32>,
+    strips: Box<[Strip]>,
     total: f64,
 }
+
+const ABSENT: u32 = u32::MAX;
 
 impl Catalogue {
     pub fn new(
@@ -134,79 +140,84 @@ impl Catalogue {
         comparison: Comparison,
         progress: Progress,
     ) -> Result<Self> {
-        let mut numbers = HashMap::default();
+        let mut known = HashMap::default();
         let entries = portraits.iter().map(|portrait| {
             progress.check()?;
             let Distribution {
-                cells,
-                mut masses,
+                keys,
+                strips,
                 total,
             } = Distribution::new(portrait, comparison);
-            let number = |&cell: &u64| {
-                let next = numbers.len() as u32;
-                *numbers.entry(cell).or_insert(next)
+            let number = |&key: &u64| {
+                let next = known.len() as u32;
+                *known.entry(key).or_insert(next)
             };
-            masses.shrink_to_fit();
             Ok(Entry {
-                cells: cells.iter().map(number).collect(),
-                masses,
+                numbers: keys.iter().map(number).collect(),
+                strips: strips[..].into(),
                 total,
             })
         });
         Ok(Self {
             entries: entries.collect::<Result<_>>()?,
-            num_cells: numbers.len(),
+            num_strips: known.len(),
         })
     }
 
     pub fn matcher(&self) -> Matcher<'_> {
         Matcher {
             entries: &self.entries,
-            spread: vec![0.0; self.num_cells],
+            positions: vec![ABSENT; self.num_strips],
             first: None,
-            overlap: Overlap::default(),
+            shared: Vec::new(),
         }
     }
 }
 
-/// Pairs one distribution, spread out over all cells, with one partner after another.
+/// Pairs one distribution with one partner after another.
 pub struct Matcher<'a> {
     entries: &'a [Entry],
-    spread: Vec<f64>,
     first: Option<usize>,
-    overlap: Overlap,
+    /// Where each strip of the collection is in the `first` entry.
+    positions: Vec<u32>,
+    shared: Vec<[u32; 2]>,
 }
 
 impl Matcher<'_> {
-    pub fn overlap(&mut self, first: usize, second: usize) -> &Overlap {
-        let (p, q, spread) = (
+    pub fn overlap(&mut self, first: usize, second: usize) -> Overlap<'_> {
+        let (p, q, positions) = (
             &self.entries[first],
             &self.entries[second],
-            &mut self.spread[..],
+            &mut self.positions[..],
         );
         if self.first != Some(first) {
             let previous = self
                 .first
                 .replace(first)
-                .map_or(&[][..], |index| &self.entries[index].cells);
+                .map_or(&[][..], |index| &self.entries[index].numbers);
             previous
                 .iter()
-                .for_each(|&cell| spread[cell as usize] = 0.0);
-            p.cells
-                .iter()
-                .zip(&p.masses)
-                .for_each(|(&cell, &mass)| spread[cell as usize] = mass);
+                .for_each(|&number| positions[number as usize] = ABSENT);
+            (0..)
+                .zip(&p.numbers)
+                .for_each(|(i, &number)| positions[number as usize] = i);
         }
-        let [from_p, from_q] = self.overlap.reserve(q.cells.len());
-        let mut len = 0;
-        for (&cell, &mass) in q.cells.iter().zip(&q.masses) {
-            let other = spread[cell as usize];
-            (from_p[len], from_q[len]) = (other, mass);
-            len += usize::from(other.to_bits() != 0);
+        self.shared
+            .resize(self.shared.len().max(q.numbers.len()), [0; 2]);
+        let (shared, mut len) = (&mut self.shared[..], 0);
+        for (j, &number) in (0..).zip(&q.numbers) {
+            let i = positions[number as usize];
+            shared[len] = [i, j];
+            len += usize::from(i != ABSENT);
         }
-        self.overlap.len = len;
-        self.overlap.totals = [p.total, q.total];
-        self.overlap.looked_at = self.overlap.totals;
-        &self.overlap
+        let sides = [p, q].map(|entry| Side {
+            strips: &entry.strips,
+            mass: entry.total,
+            total: entry.total,
+        });
+        Overlap {
+            sides,
+            shared: &shared[..len],
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use strum::{Display, EnumString, VariantNames};
 
-use super::distribution::{Catalogue, Distribution, Overlap};
+use super::distribution::{Catalogue, Distribution};
 use super::pairs::{Grid, Pairs};
 use super::{ks, terms};
 use crate::portrait::Sources;
@@ -55,7 +55,7 @@ impl Comparison {
         let (p, q) = (Distribution::new(a, self), Distribution::new(b, self));
         Ok(terms::divergence(
             self.measure,
-            Overlap::default().of(p.all(), q.all()),
+            &p.overlap(&q, None, &mut Vec::new()),
         ))
     }
 
@@ -76,9 +76,9 @@ impl Comparison {
             measure => measure,
         };
         let (p, q) = (Distribution::new(a, self), Distribution::new(b, self));
-        let mut overlap = Overlap::default();
+        let mut shared = Vec::new();
         Ok(rows
-            .map(|row| terms::divergence(measure, overlap.of(p.row(row), q.row(row))))
+            .map(|row| terms::divergence(measure, &p.overlap(&q, Some(row), &mut shared)))
             .collect())
     }
 
@@ -114,7 +114,7 @@ impl Comparison {
                 |matcher, i, j| {
                     progress
                         .check()
-                        .map(|()| terms::divergence(self.measure, matcher.overlap(i, j)))
+                        .map(|()| terms::divergence(self.measure, &matcher.overlap(i, j)))
                 },
             )?;
         }

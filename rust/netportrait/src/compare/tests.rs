@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::distribution::{Distribution, Overlap};
+use super::distribution::Distribution;
 use super::{Binning, Comparison, Measure, Pairs, pairwise_divergence, portrait_divergence, terms};
 use crate::testing::{Sketch, levels, on_threads, seeded, sketches};
 use crate::{Graph, Portrait, PortraitOptions, Progress, portrait};
@@ -112,8 +112,8 @@ proptest! {
     #[test]
     fn every_vector_width_gives_the_same_bits(a in sketches(50..200), b in sketches(50..200)) {
         let [p, q] = [a, b].map(|sketch| Distribution::new(&plain(&sketch), Comparison::default()));
-        let mut overlap = Overlap::default();
-        let overlap = overlap.of(p.all(), q.all());
+        let mut shared = Vec::new();
+        let overlap = &p.overlap(&q, None, &mut shared);
         for measure in MEASURES.into_iter().filter(|&measure| measure != Measure::Ks) {
             for level in levels() {
                 prop_assert_eq!(terms::divergence_at(level, measure, overlap), terms::divergence(measure, overlap));

@@ -1,6 +1,7 @@
 //! Adjacency matrices, dense or sparse, and the rules that turn one into a graph.
 
 use super::builder::{check_edges, merge_runs};
+use super::rows::move_to_front;
 use super::{Combine, Graph, GraphBuilder, MAX_EDGES, Rows};
 use crate::{Error, Result};
 
@@ -103,17 +104,54 @@ impl Matrix {
             .iter()
             .zip(values)
             .map(|(&[row, column], &v)| (row, (column, v)));
-        let mut rows = Rows::group(size, entries.filter(|&(row, (column, _))| row != column));
-        rows.shrink_rows(|_, row| {
-            row.sort_by_key(|&(column, _)| column);
-            merge_runs(row, |kept, (column, value)| {
+        Ok(Self::tidied(Rows::group(size, entries)))
+    }
+
+    /// From compressed sparse rows: where each row starts and the last ends, then the columns and
+    /// values. Values at one position add up.
+    pub fn from_compressed(starts: &[u32], columns: &[u32], values: &[f64]) -> Result<Self> {
+        let size = starts.len().saturating_sub(1);
+        let len = starts.last().map_or(0, |&end| end as usize);
+        let fits = len <= columns.len().min(values.len())
+            && starts.first() == Some(&0)
+            && starts.is_sorted();
+        if !fits
+            || columns[..len]
+                .iter()
+                .max()
+                .is_some_and(|&column| column as usize >= size)
+        {
+            return Err(Error::Invalid(
+                "the index arrays of the sparse matrix are inconsistent".into(),
+            ));
+        }
+        check_edges(size, &[])?;
+        let entries = columns
+            .iter()
+            .copied()
+            .zip(values.iter().copied())
+            .take(len);
+        Ok(Self::tidied(Rows::from_parts(
+            starts.to_vec(),
+            entries.collect(),
+        )))
+    }
+
+    fn tidied(mut rows: Rows<(u32, f64)>) -> Self {
+        rows.shrink_rows(|row, entries| {
+            let is_entry = |&(column, value): &(u32, f64)| (column != row) & (value != 0.0);
+            if entries.is_sorted_by(|a, b| a.0 < b.0) && entries.iter().all(is_entry) {
+                return entries.len();
+            }
+            entries.sort_by_key(|&(column, _)| column);
+            let merged = merge_runs(entries, |kept, (column, value)| {
                 let repeated = kept.0 == column;
                 kept.1 += if repeated { value } else { 0.0 };
                 repeated
-            })
+            });
+            move_to_front(&mut entries[..merged], |entry| is_entry(&entry))
         });
-        rows.retain(|(_, value)| value != 0.0);
-        Ok(Self { rows })
+        Self { rows }
     }
 
     /// The graph with an edge for each entry, except those that stand for an infinite length.
@@ -130,25 +168,57 @@ impl Matrix {
         check_values(&rows, options)?;
 
         let weighted = options.weighted == Some(true);
-        let mirrored = mirrored_half(
+        let mut values: Vec<f64> = rows.values().iter().map(|&(_, value)| value).collect();
+        let symmetric = symmetrise(
             &rows,
+            &mut values,
             if weighted {
                 options.rounding
             } else {
                 f64::INFINITY
             },
         );
-        let symmetric = mirrored.is_some();
-        let (edges, weights) = mirrored.unwrap_or_else(|| {
-            rows.entries()
-                .map(|(row, (column, v))| ([row, column], v))
-                .unzip()
-        });
-        if options.directed.is_none() && !symmetric {
-            check_both_triangles(&edges)?;
+        if !symmetric {
+            values = rows.values().iter().map(|&(_, value)| value).collect();
+            if options.directed.is_none() {
+                check_both_triangles(&rows)?;
+            }
         }
+        let directed = options.directed.unwrap_or(!symmetric);
+
+        // Usually the rows are those of the graph already, with nothing to merge or to refuse.
+        let is_plain = (symmetric || directed) && options.combine == Combine::Shortest;
+        let length = |value: &f64| {
+            if options.reciprocal {
+                value.recip()
+            } else {
+                *value
+            }
+        };
+        let is_length = |value: &f64| (*value > 0.0) & (length(value) < f64::INFINITY);
+        if is_plain
+            && if weighted {
+                values.iter().all(is_length)
+            } else {
+                !options.reciprocal
+            }
+        {
+            let lengths = weighted.then(|| values.iter().map(length).collect());
+            return Ok(Graph {
+                adjacency: rows.map(|(column, _)| column),
+                lengths,
+                directed,
+            });
+        }
+        let arcs = rows
+            .entries()
+            .map(|(row, (column, _))| [row, column])
+            .zip(values);
+        let (edges, weights): (Vec<_>, Vec<_>) = arcs
+            .filter(|([row, column], _)| !symmetric || row < column)
+            .unzip();
         GraphBuilder::new(rows.len())
-            .directed(options.directed.unwrap_or(!symmetric))
+            .directed(directed)
             .both_ways(symmetric)
             .weights(weighted.then_some(&weights))
             .reciprocal(options.reciprocal)
@@ -160,8 +230,8 @@ impl Matrix {
 
 fn check_values(rows: &Rows<(u32, f64)>, options: MatrixOptions) -> Result<()> {
     let is_bad = |value: f64| value.is_nan() || (options.weighted.is_none() && value != 1.0);
-    let Some((row, (column, weight))) = rows.entries().find(|&(_, (_, value))| is_bad(value))
-    else {
+    let index = rows.values().iter().position(|&(_, value)| is_bad(value));
+    let Some((row, (column, weight))) = index.and_then(|index| rows.entries().nth(index)) else {
         return Ok(());
     };
     let ends = [row, column].map(options.name_of);
@@ -180,10 +250,14 @@ fn check_values(rows: &Rows<(u32, f64)>, options: MatrixOptions) -> Result<()> {
     })
 }
 
-fn check_both_triangles(edges: &[[u32; 2]]) -> Result<()> {
-    let side = match edges.iter().filter(|[row, column]| row < column).count() {
+fn check_both_triangles(rows: &Rows<(u32, f64)>) -> Result<()> {
+    let side = match rows
+        .entries()
+        .filter(|(row, (column, _))| row < column)
+        .count()
+    {
         0 => "upper",
-        above if above == edges.len() => "lower",
+        above if above == rows.values().len() => "lower",
         _ => return Ok(()),
     };
     Err(Error::Ambiguous(format!(
@@ -192,23 +266,25 @@ fn check_both_triangles(edges: &[[u32; 2]]) -> Result<()> {
     )))
 }
 
-/// The upper triangle, if the lower one mirrors it to within `rounding`. Of two mirrored values
-/// the smaller stays, so the order of the nodes does not matter.
-fn mirrored_half(rows: &Rows<(u32, f64)>, rounding: f64) -> Option<(Vec<[u32; 2]>, Vec<f64>)> {
-    let half = rows.values().len() / 2;
-    let (mut edges, mut weights) = (Vec::with_capacity(half), Vec::with_capacity(half));
+/// Whether the triangles mirror each other to within `rounding`. Along the way, both of two mirrored
+/// `values` become the smaller, so the order of the nodes does not matter.
+fn symmetrise(rows: &Rows<(u32, f64)>, values: &mut [f64], rounding: f64) -> bool {
     // Walking the rows in order meets each row's entries left of the diagonal in order too.
-    let mut unmatched: Vec<_> = rows.iter().map(<[_]>::iter).collect();
-    for row in 0..rows.len() as u32 {
-        for &(column, value) in unmatched[row as usize].clone() {
-            let &(mirror_column, mirror) = unmatched[column as usize].next()?;
-            let differs = (value - mirror).abs() > rounding * value.abs().min(mirror.abs());
-            if column < row || mirror_column != row || differs {
-                return None;
-            }
-            edges.push([row, column]);
-            weights.push(value.min(mirror));
-        }
-    }
-    Some((edges, weights))
+    let mut unmatched: Vec<_> = (0..rows.len() as u32).map(|row| rows.span(row)).collect();
+    (0..rows.len()).all(|row| {
+        unmatched[row].clone().all(|index| {
+            let (column, value) = rows.values()[index];
+            unmatched[column as usize].next().is_some_and(|mirror| {
+                let (mirror_column, other) = rows.values()[mirror];
+                let differs = value != other
+                    && (value - other).abs() > rounding * value.abs().min(other.abs());
+                (values[index], values[mirror]) = if other < value {
+                    (other, other)
+                } else {
+                    (value, value)
+                };
+                column as usize > row && mirror_column as usize == row && !differs
+            })
+        })
+    })
 }

@@ -22,6 +22,10 @@ impl<T: Copy + Default> Rows<T> {
         }
     }
 
+    pub fn from_parts(starts: Vec<u32>, values: Vec<T>) -> Self {
+        Self { starts, values }
+    }
+
     /// Groups `(row, value)` entries by a counting sort, which keeps their order within a row.
     pub fn group(len: usize, entries: impl Iterator<Item = (u32, T)> + Clone) -> Self {
         // Row r's cursor sits at r + 1, where it comes to rest as the start of the next row.
@@ -93,14 +97,7 @@ impl<T: Copy + Default> Rows<T> {
     }
 
     pub fn retain(&mut self, keep: impl Fn(T) -> bool) {
-        self.shrink_rows(|_, row| {
-            let mut kept = 0;
-            for index in 0..row.len() {
-                row[kept] = row[index];
-                kept += usize::from(keep(row[index]));
-            }
-            kept
-        });
+        self.shrink_rows(|_, row| move_to_front(row, &keep));
     }
 
     pub fn map<U>(&self, convert: impl FnMut(T) -> U) -> Rows<U> {
@@ -164,4 +161,16 @@ impl Adjacency {
     pub fn reversed(&self) -> Self {
         Self::group(self.len(), self.entries().map(|(from, to)| (to, from)))
     }
+}
+
+/// Moves the values that pass `keep` to the front, without a branch on the answer, and counts them.
+#[inline(always)]
+pub(crate) fn move_to_front<T: Copy>(values: &mut [T], mut keep: impl FnMut(T) -> bool) -> usize {
+    let mut kept = 0;
+    for index in 0..values.len() {
+        let value = values[index];
+        values[kept] = value;
+        kept += usize::from(keep(value));
+    }
+    kept
 }

@@ -72,7 +72,7 @@ impl Dijkstra {
                 progress.check()?;
             }
             self.settled.push(node);
-            if is_rough && unseen == 0 && self.settled.len() > sources.len() {
+            if is_rough && unseen == 0 {
                 continue;
             }
             for &(next, step) in &arcs[node] {

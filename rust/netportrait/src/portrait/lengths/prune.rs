@@ -10,7 +10,7 @@ use crate::{Progress, Result};
 const SHORTEST: usize = 8;
 
 /// Below this mean degree, the extra search costs more than it saves.
-const MIN_DEGREE: usize = 4 * SHORTEST;
+const MIN_DEGREE: usize = 8 * SHORTEST;
 
 /// A graph with the same shortest lengths, or `None` if too few arcs can go.
 pub fn useful_arcs(arcs: &Arcs, memory: usize, progress: Progress) -> Result<Option<Arcs>> {

@@ -3,6 +3,8 @@
 //! Two radix passes order the lengths by the leading bits of their range. Few share those bits, and a
 //! last pass puts these right.
 
+use crate::graph::move_to_front;
+
 const DIGIT_BITS: u32 = 11;
 
 /// Outside these sizes, comparisons are faster or need less memory.
@@ -24,14 +26,8 @@ pub fn sort_distinct(values: &mut Vec<u64>, scratch: &mut Vec<u64>) {
 
 /// `Vec::retain` without a branch on the answer.
 #[inline(always)]
-pub fn keep_if(values: &mut Vec<u64>, mut keep: impl FnMut(u64) -> bool) {
-    let mut kept = 0;
-    let slice = &mut values[..];
-    for index in 0..slice.len() {
-        let value = slice[index];
-        slice[kept] = value;
-        kept += usize::from(keep(value));
-    }
+pub fn keep_if(values: &mut Vec<u64>, keep: impl FnMut(u64) -> bool) {
+    let kept = move_to_front(values, keep);
     values.truncate(kept);
 }
 
