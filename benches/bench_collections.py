@@ -130,7 +130,7 @@ a, b = (np.random.default_rng(seed).integers(10**6, size=(5 * 10**6, 2)) for see
 
 @case
 def sampling_error():
-    """With `resolution=8`: the value from all sources, and the largest error from 4,096 in 5 draws."""
+    """At `resolution=8`, the largest error of 4,096 sources in five draws."""
     kinds = [networks.ba, networks.er, networks.small_world, networks.road_like]
     pairs = {f"two {make.__name__}": (make(30_000, 1), make(30_000, 2)) for make in kinds}
     pairs["ba and er"] = (networks.ba(30_000), networks.er(30_000, degree=6))

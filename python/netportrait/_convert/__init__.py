@@ -10,8 +10,7 @@ import numpy as np
 
 from netportrait import _core
 from netportrait._convert.libraries import Export, from_igraph, from_networkx, from_rustworkx
-from netportrait._convert.matrices import from_matrix
-from netportrait._types import Combine, GraphLike, Weight
+from netportrait._types import Combine, Weight
 
 _EXPORTERS = [
     ("rustworkx", "PyGraph", from_rustworkx),

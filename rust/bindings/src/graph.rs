@@ -19,7 +19,6 @@ pub struct PyGraph(pub Graph);
 #[pymethods]
 impl PyGraph {
     #[staticmethod]
-    #[expect(clippy::too_many_arguments)]
     fn from_edges(
         labels: &Bound<PyAny>,
         edges: &Bound<PyAny>,

@@ -3,6 +3,7 @@
 mod by_pair;
 mod distribution;
 mod ks;
+mod logarithm;
 mod measure;
 mod pairs;
 mod terms;

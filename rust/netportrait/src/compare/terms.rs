@@ -6,10 +6,11 @@
 
 use std::f64::consts::LN_2;
 
-use fearless_simd::{Level, Simd, dispatch, f64x4, prelude::*, u64x4};
+use fearless_simd::{Level, Simd, dispatch, f64x4, prelude::*};
 
 use super::Measure;
 use super::distribution::{Overlap, Strip};
+use super::logarithm::{ln_ratio, split_ln_ratio, twice_atanh};
 
 /// The cells in a strip.
 pub const STRIP: usize = 4;
@@ -27,7 +28,8 @@ pub fn divergence_at(level: Level, measure: Measure, overlap: &Overlap) -> f64 {
 
 pub fn set_entropies(strips: &mut [Strip], total: f64) {
     dispatch!(Level::new(), simd => for strip in strips {
-        strip.entropy = -sum(p_ln_p(simd, f64x4::load_array(simd, strip.masses) / total));
+        let p = f64x4::load_array(simd, strip.masses) / total;
+        strip.entropy = -sum(p * ln_ratio(p, f64x4::splat(simd, 1.0)));
     });
 }
 
@@ -65,14 +67,21 @@ fn jensen_shannon<S: Simd>(simd: S, overlap: &Overlap) -> f64 {
     let [p, q] = overlap.sides;
     let (mut joint, mut apart) = (f64x4::splat(simd, 0.0), 0.0);
     let (p_scale, q_scale) = (p.total.recip(), q.total.recip());
-    for &[i, j] in overlap.shared {
-        let (p, q) = (&p.strips[i as usize], &q.strips[j as usize]);
-        joint += p_ln_p(
-            simd,
-            f64x4::load_array(simd, p.masses) * p_scale
-                + f64x4::load_array(simd, q.masses) * q_scale,
-        );
-        apart += p.entropy + q.entropy;
+    // The logarithm is a long chain of steps. In two loops, more of them are under way at once.
+    let mut halfway = [[joint; 2]; 16];
+    for shared in overlap.shared.chunks(halfway.len()) {
+        for (&[i, j], halfway) in shared.iter().zip(&mut halfway) {
+            let (p, q) = (&p.strips[i as usize], &q.strips[j as usize]);
+            let both = f64x4::load_array(simd, p.masses) * p_scale
+                + f64x4::load_array(simd, q.masses) * q_scale;
+            let (whole, z) = split_ln_ratio(both, f64x4::splat(simd, 1.0));
+            joint += both * whole;
+            apart += p.entropy + q.entropy;
+            *halfway = [both, z];
+        }
+        for &[both, z] in &halfway[..shared.len()] {
+            joint += both * twice_atanh(z);
+        }
     }
     let bits = 0.5 * (p.mass / p.total + q.mass / q.total - (sum(joint) + apart) / LN_2);
     if bits >= NEAR_ZERO {
@@ -144,39 +153,4 @@ fn sum_terms<S: Simd>(
 fn sum<S: Simd>(lanes: f64x4<S>) -> f64 {
     let [a, b, c, d] = lanes.to_array();
     (a + b) + (c + d)
-}
-
-#[inline(always)]
-fn p_ln_p<S: Simd>(simd: S, p: f64x4<S>) -> f64x4<S> {
-    p * ln_ratio(p, f64x4::splat(simd, 1.0))
-}
-
-/// `ln(a / b)` for positive `a` and `b`, to a relative error near 1e-16 even where they are close.
-/// For `a = 0` it is finite.
-///
-/// A power of two brings `b` within a factor of 1.5 of `a`. What is left is `2 atanh(z)` with
-/// `z = (a − b) / (a + b)` at most 0.2, whose series is short.
-#[inline(always)]
-fn ln_ratio<S: Simd>(a: f64x4<S>, b: f64x4<S>) -> f64x4<S> {
-    const MANTISSA_BITS: u32 = 52;
-    const BIAS: u64 = 1024;
-    const WHOLE: f64 = (1u64 << MANTISSA_BITS) as f64;
-
-    let (a_bits, b_bits): (u64x4<S>, u64x4<S>) = (a.bitcast(), b.bitcast());
-    let biased = (a_bits - b_bits + ((2 * BIAS + 1) << (MANTISSA_BITS - 1))) >> MANTISSA_BITS;
-    let near: f64x4<S> = (b_bits + ((biased - BIAS) << MANTISSA_BITS)).bitcast();
-    // Placed in the mantissa of 2^52, a small integer reads as a float.
-    let shifted: f64x4<S> = (biased | WHOLE.to_bits()).bitcast();
-    let exponent = shifted - (WHOLE + BIAS as f64);
-
-    let z = (a - near) / (a + near).max(f64::MIN_POSITIVE);
-    let c = |term: u32| 2.0 / f64::from(2 * term + 1);
-    // Estrin's scheme: a short chain of dependent steps matters more than a few operations.
-    let z2 = z * z;
-    let z4 = z2 * z2;
-    let z8 = z4 * z4;
-    let low = (z2 * c(1) + c(0)) + z4 * (z2 * c(3) + c(2));
-    let middle = (z2 * c(5) + c(4)) + z4 * (z2 * c(7) + c(6));
-    let high = (z2 * c(9) + c(8)) + z4 * c(10);
-    exponent * LN_2 + z * (low + z8 * (middle + z8 * high))
 }

@@ -1,0 +1,46 @@
+//! Logarithms in vector lanes.
+
+use std::f64::consts::LN_2;
+
+use fearless_simd::{Simd, f64x4, prelude::*, u64x4};
+
+/// `ln(a / b)` for positive `a` and `b`, to a relative error near 1e-16 even where they are close.
+/// For `a = 0` it is finite.
+#[inline(always)]
+pub fn ln_ratio<S: Simd>(a: f64x4<S>, b: f64x4<S>) -> f64x4<S> {
+    let (whole, z) = split_ln_ratio(a, b);
+    whole + twice_atanh(z)
+}
+
+/// `ln(a / b)` as `whole + 2 atanh(z)`. A power of two brings `b` within a factor of 1.5 of `a`, so
+/// that `z = (a − b) / (a + b)` is at most 0.2.
+#[inline(always)]
+pub fn split_ln_ratio<S: Simd>(a: f64x4<S>, b: f64x4<S>) -> (f64x4<S>, f64x4<S>) {
+    const MANTISSA_BITS: u32 = 52;
+    const BIAS: u64 = 1024;
+    const WHOLE: f64 = (1u64 << MANTISSA_BITS) as f64;
+
+    let (a_bits, b_bits): (u64x4<S>, u64x4<S>) = (a.bitcast(), b.bitcast());
+    let biased = (a_bits - b_bits + ((2 * BIAS + 1) << (MANTISSA_BITS - 1))) >> MANTISSA_BITS;
+    let near: f64x4<S> = (b_bits + ((biased - BIAS) << MANTISSA_BITS)).bitcast();
+    // Placed in the mantissa of 2^52, a small integer reads as a float.
+    let shifted: f64x4<S> = (biased | WHOLE.to_bits()).bitcast();
+    let exponent = shifted - (WHOLE + BIAS as f64);
+    (
+        exponent * LN_2,
+        (a - near) / (a + near).max(f64::MIN_POSITIVE),
+    )
+}
+
+/// The series for `|z| ≤ 0.2`, in Estrin's scheme, whose chain of dependent steps is short.
+#[inline(always)]
+pub fn twice_atanh<S: Simd>(z: f64x4<S>) -> f64x4<S> {
+    let c = |term: u32| 2.0 / f64::from(2 * term + 1);
+    let z2 = z * z;
+    let z4 = z2 * z2;
+    let z8 = z4 * z4;
+    let low = (z2 * c(1) + c(0)) + z4 * (z2 * c(3) + c(2));
+    let middle = (z2 * c(5) + c(4)) + z4 * (z2 * c(7) + c(6));
+    let high = (z2 * c(9) + c(8)) + z4 * c(10);
+    z * (low + z8 * (middle + z8 * high))
+}
