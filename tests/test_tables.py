@@ -173,6 +173,7 @@ def test_a_comma_before_three_digits_is_not_guessed_at():
         ("1 2\n2 3\n3\n4 5", {}, "line 3: an edge needs two nodes"),
         ('a,b\n"c,d\ne,f', {}, "line 2: a quote opens"),
         ("", {}, "empty"),
+        ("mode,to,km\nrail,a,1", {"weight": "km"}, "source= and target="),
         (gzip.compress(CLEAN.encode())[:-9], {}, "damaged or cut short"),
         (b"PK\x03\x04....", {}, "zip archive or a workbook"),
         ('{"nodes": [], "links": []}', {}, "JSON is not supported"),
@@ -278,5 +279,9 @@ def test_the_rules_for_matrices_hold_in_files():
     assert edges_of(read(upper, weight=True, directed=False)) == PATH
     with pytest.raises(ValueError, match="line 3: expected 5 entries"):
         read(MATRIX.to_csv().replace("b,1.5,0.0,", "b,1.5,"), weight=False)
+    with pytest.raises(ValueError, match='line 7: the matrix has a row "Total" but no such column'):
+        read(MATRIX.to_csv() + "Total,1,2,2,2,1")
+    with pytest.raises(ValueError, match='line 3: the entry "#REF!" is not a plain number'):
+        read(MATRIX.to_csv().replace("b,1.5,", "b,#REF!,"))
     with pytest.raises(ValueError, match="square"):
         read("0 1 0\n1 0 1", format="matrix")

@@ -103,12 +103,52 @@ const TEXT: u32 = 1 << 30;
 const BATCH: usize = 1 << 18;
 
 #[derive(Default)]
-pub(super) struct Names(IndexSet<Box<str>, RandomState>);
+pub(super) struct Names {
+    texts: IndexSet<Box<str>, RandomState>,
+    /// The keys of short names, by their bytes. A hit here follows no pointer, which is what
+    /// makes a large file of names slow.
+    short: HashMap<[u64; 2], u32>,
+}
+
+/// Up to 15 bytes and their number.
+#[inline]
+fn packed(name: &[u8]) -> Option<[u64; 2]> {
+    let len = name.len();
+    let word = |at: usize| {
+        name[at..]
+            .first_chunk()
+            .map_or(0, |&four| u64::from(u32::from_le_bytes(four)))
+    };
+    // The pieces overlap, so that few lengths need a branch of their own.
+    let [low, high] = match len {
+        0..4 => [
+            name.iter()
+                .fold(0, |word, &byte| word << 8 | u64::from(byte)),
+            0,
+        ],
+        4..=8 => [word(0) | word(len - 4) << 32, 0],
+        9..16 => [
+            word(0) | word(4) << 32,
+            (word(len - 8) | word(len - 4) << 32) >> 8,
+        ],
+        _ => return None,
+    };
+    Some([low, high | (len as u64) << 56])
+}
 
 impl Names {
     #[inline]
     pub fn key(&mut self, name: &str) -> u32 {
-        small_integer(name).unwrap_or_else(|| self.intern(name))
+        small_integer(name).unwrap_or_else(|| {
+            let Some(bytes) = packed(name.as_bytes()) else {
+                return self.intern(name);
+            };
+            self.short.get(&bytes).copied().unwrap_or_else(|| {
+                let key = self.intern(name);
+                self.short.insert(bytes, key);
+                key
+            })
+        })
     }
 
     fn intern(&mut self, name: &str) -> u32 {
@@ -120,20 +160,20 @@ impl Names {
                 .map(|c| if c == '\u{a0}' { ' ' } else { c })
                 .collect()
         };
-        let known = self.0.get_index_of(&*name);
-        TEXT + known.unwrap_or_else(|| self.0.insert_full(name.into()).0) as u32
+        let known = self.texts.get_index_of(&*name);
+        TEXT + known.unwrap_or_else(|| self.texts.insert_full(name.into()).0) as u32
     }
 
     pub fn name(&self, key: u32) -> Cow<'_, str> {
         match key.checked_sub(TEXT) {
-            Some(index) => Cow::Borrowed(&self.0[index as usize]),
+            Some(index) => Cow::Borrowed(&self.texts[index as usize]),
             None => key.to_string().into(),
         }
     }
 
     /// The names that are not small integers.
     pub fn texts(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
-        self.0.iter().map(|name| &**name)
+        self.texts.iter().map(|name| &**name)
     }
 
     /// Turns `keys` of `other` into keys of this.
@@ -217,7 +257,7 @@ impl Indices {
         let span = integers.max().unwrap_or(0) as usize;
         Self {
             integers: vec![Self::NONE; span.min(4 * keys.len())],
-            texts: vec![Self::NONE; names.0.len()],
+            texts: vec![Self::NONE; names.texts.len()],
             outliers: HashMap::default(),
         }
     }

@@ -16,6 +16,24 @@ pub(super) fn small_integer(text: &str) -> Option<u32> {
     })
 }
 
+/// The value and the length of the [`small_integer`] of up to seven digits that `bytes` start with.
+/// It works on all eight bytes at once, since a loop would mispredict its end in every field.
+#[inline(always)]
+pub(super) fn leading_integer(bytes: [u8; 8]) -> Option<(u32, usize)> {
+    const EACH: u64 = u64::from_ne_bytes([1; 8]);
+    let digits = u64::from_le_bytes(bytes) ^ (0x30 * EACH);
+    let others = (digits | digits.wrapping_add(0x76 * EACH)) & (0x80 * EACH);
+    let len = others.trailing_zeros() as usize / 8;
+    if len == 0 || len == 8 || (bytes[0] == b'0' && len > 1) {
+        return None;
+    }
+    // Neighbouring digits join into pairs, those into fours, and those into the number.
+    let mut value = digits << (64 - 8 * len);
+    value = (value * 10 + (value >> 8)) & 0x00ff_00ff_00ff_00ff;
+    value = (value * 100 + (value >> 16)) & 0x0000_ffff_0000_ffff;
+    Some(((value * 10_000 + (value >> 32)) as u32, len))
+}
+
 /// The value of a whole number, also as `12.0` or `1.2e+01`. A code such as `007` or `2E3` has none.
 pub(super) fn whole_number(text: &str) -> Option<i64> {
     if matches!(
@@ -81,6 +99,7 @@ impl Decimal {
         match self {
             Self::Point => float(text),
             Self::Comma if text.contains('.') => None,
+            Self::Comma if !text.contains(',') => float(text),
             Self::Comma => float(&text.replacen(',', ".", 1)),
         }
     }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::MAX_FIELDS;
 use super::fault::{Fault, Parsed, invalid};
+use super::numbers::leading_integer;
 use super::text::{Pace, line_end};
 use crate::{Error, Progress};
 
@@ -92,6 +93,28 @@ impl<'a> Records<'a> {
             };
         }
         Ok(true)
+    }
+
+    /// Passes over the next rows while they are two small integers and nothing else, as most rows of
+    /// most large files are, and adds them to `pairs`.
+    #[inline]
+    pub fn take_pairs(&mut self, pairs: &mut Vec<[u32; 2]>) -> Parsed<()> {
+        let bytes = self.text.as_bytes();
+        let field = |at: usize| {
+            let word = *bytes.get(at..)?.first_chunk()?;
+            let (value, len) = leading_integer(word)?;
+            Some((value, word[len], at + len + 1))
+        };
+        while let Some((source, between, next)) = field(self.next)
+            && between == self.delimiter
+            && let Some((target, end @ (b'\n' | b'\r'), next)) = field(next)
+            && !self.is(bytes[self.next], COMMENT)
+        {
+            pairs.push([source, target]);
+            self.next = next + usize::from(end == b'\r' && bytes.get(next) == Some(&b'\n'));
+            self.pace.reach(self.next)?;
+        }
+        Ok(())
     }
 
     #[inline(always)]

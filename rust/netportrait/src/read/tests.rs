@@ -196,3 +196,40 @@ fn damaged_files_give_a_graph_or_an_error() {
         "only {accepted} mutants got past the parsers"
     );
 }
+
+proptest::proptest! {
+    #[test]
+    fn pairs_taken_in_bulk_equal_those_split_one_by_one(text in "(0?[0-9]{1,9}[ \t][0-9]{1,9}(\n|\n|\n|\r\n|\r|é|:|/)){0,30}") {
+        let rows = |in_bulk: bool| {
+            let mut records = records::Records::new(&text, records::BLANKS, "");
+            let mut rows = Vec::new();
+            while records.advance().unwrap() {
+                rows.push(records.fields.join(" "));
+                let mut pairs = Vec::new();
+                if in_bulk {
+                    records.take_pairs(&mut pairs).unwrap();
+                }
+                rows.extend(pairs.iter().map(|[source, target]| format!("{source} {target}")));
+            }
+            rows
+        };
+        proptest::prop_assert_eq!(rows(true), rows(false));
+    }
+}
+
+#[test]
+fn names_that_differ_in_one_byte_have_keys_of_their_own() {
+    let mut names = labels::Names::default();
+    for len in 1..20 {
+        for odd in 0..=len {
+            let name: String = (0..len)
+                .map(|at| if at == odd { 'b' } else { 'a' })
+                .collect();
+            let key = names.key(&name);
+            assert_eq!(
+                (names.name(key).into_owned(), names.key(&name)),
+                (name, key)
+            );
+        }
+    }
+}

@@ -75,12 +75,18 @@ impl Text {
             })?,
         };
         let (content, encoding, malformed) = encoding.decode(&bytes);
-        let content = content.into_owned();
+        let content = match content {
+            // Plain UTF-8 keeps its buffer, which halves the memory that a large file takes.
+            Cow::Borrowed(same) if same.len() == bytes.len() => {
+                String::from_utf8(bytes.into_owned()).expect("the text was just decoded")
+            }
+            content => content.into_owned(),
+        };
         let text = Self { name, content };
         let bad = malformed.then(|| text.content.find('\u{fffd}')).flatten();
         if let Some(at) = bad.or_else(|| memchr::memchr(0, text.content.as_bytes())) {
             let message = format!(
-                "this is not {} text; if it is text, name its encoding, as in \
+                "the line has a NUL or is not {} text; name any other encoding, as in \
                  encoding=\"windows-1252\"",
                 encoding.name()
             );

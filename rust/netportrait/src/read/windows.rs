@@ -131,7 +131,7 @@ impl Times {
             }
             (numbers, Window::Fixed(duration)) => {
                 let starts = numbers.starts(Window::Width(duration.as_secs_f64()))?;
-                if starts.ranked().0.len() > 1 {
+                if starts.ranked().0.len() != 1 {
                     return Ok(starts);
                 }
                 refuse(

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::roles::simplified;
 use super::{Row, Table};
@@ -153,6 +153,45 @@ fn is_matrix(shape: &Shape, body: &[Row], top: &Row) -> Parsed<bool> {
         }
         _ => Ok(false),
     }
+}
+
+/// What is wrong with a table whose rows repeat the names of its columns, but which is no matrix.
+pub(super) fn flaw(table: &Table, first: usize) -> Option<Fault> {
+    let (top, below) = (&table.sample[first], &table.sample[first + 1..]);
+    let names = top
+        .fields
+        .iter()
+        .map(|name| &**name)
+        .filter(|name| !is_number(name) && !name.is_empty());
+    let names: HashSet<_> = names.collect();
+    let matches: HashSet<_> = below
+        .iter()
+        .map(|row| row.get(0))
+        .filter(|name| names.contains(name))
+        .collect();
+    if matches.len() < 4
+        || 2 * matches.len() < names.len().min(below.len())
+        || !below.iter().any(|row| is_number(row.get(2)))
+    {
+        return None;
+    }
+    let in_row = below.iter().find_map(|row| {
+        let text = row.fields[1..]
+            .iter()
+            .find(|field| !is_number(field) && !is_missing(field));
+        let message = match text {
+            _ if !names.contains(row.get(0)) => {
+                format!(
+                    "the matrix has a row {} but no such column",
+                    Quoted(row.get(0))
+                )
+            }
+            Some(text) => format!("the entry {} is not a plain number", Quoted(text)),
+            None => return None,
+        };
+        Some(invalid(row.at, message))
+    });
+    Some(in_row.unwrap_or_else(|| invalid(top.at, "the matrix must have one row for each column")))
 }
 
 pub(super) fn not_square(table: &Table, first: usize) -> Fault {

@@ -165,6 +165,7 @@ impl<'a> Layout<'a> {
     fn read_rows(&self, mut records: Records) -> Parsed<Edges> {
         let mut edges = Edges::default();
         let [least, most] = self.widths;
+        let may_be_pairs = least <= 2 && self.roles.needs_only_a_pair();
         while records.advance()? {
             let fields = &records.fields;
             if self.header.is_some_and(|names| *fields == names) {
@@ -182,6 +183,9 @@ impl<'a> Layout<'a> {
                 ));
             }
             self.roles.push(fields, &mut edges, records.at)?;
+            if may_be_pairs {
+                records.take_pairs(&mut edges.ends)?;
+            }
         }
         Ok(edges)
     }
@@ -192,8 +196,8 @@ fn unnamed_columns(width: usize, at: usize) -> Fault {
         at,
         format!(
             "the table has {width} columns and no header, so it is not clear which are nodes; name \
-         them, as in columns=\"layer,source,target,weight\" or columns=\"time,source,target\". \
-         An adjacency matrix must be square, and may need format=\"matrix\""
+         them, as in columns=\"layer,source,target,weight\" or columns=\"time,source,target\", or pass header=True. \
+         An adjacency matrix must be square and hold only numbers, and may need format=\"matrix\""
         ),
     )
 }

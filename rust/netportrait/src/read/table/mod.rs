@@ -77,6 +77,8 @@ pub(super) fn read(
         }
         if first < MAX_TITLES && header::is_title(&table, first) {
             first += 1;
+        } else if may_be_matrix && let Some(flaw) = dense::flaw(&table, first) {
+            return Err(flaw);
         } else if is_matrix {
             return Err(dense::not_square(&table, first));
         } else {

@@ -138,6 +138,10 @@ impl Roles {
             .filter(|&c| !WEIGHTS.contains(&&*simple[c]))
             .collect();
 
+        // With `to` but no `from`, a column is missing, and no other may stand in for it.
+        let has_lone_end = ["source", "target", "from", "to"]
+            .into_iter()
+            .any(|end| position(end).is_some());
         let (ends, third) = match (
             &options.source,
             &options.target,
@@ -146,8 +150,10 @@ impl Roles {
         ) {
             (Some(source), Some(target), ..) => ([find(source)?, find(target)?], None),
             (.., Some(ends), _) => (ends, None),
-            (.., &[source, target]) => ([source, target], None),
-            (.., &[source, target, third]) if free.len() == 3 => ([source, target], Some(third)),
+            (.., &[source, target]) if !has_lone_end => ([source, target], None),
+            (.., &[source, target, third]) if free.len() == 3 && !has_lone_end => {
+                ([source, target], Some(third))
+            }
             _ => {
                 return Err(Error::Ambiguous(format!(
                     "it is not clear which of the columns {} hold the ends of the edges; name them \
@@ -200,6 +206,11 @@ impl Roles {
             .collect()
     }
 
+    /// Whether a row of two fields is a whole edge.
+    pub(super) fn needs_only_a_pair(&self) -> bool {
+        self.ends == [0, 1] && [self.weight, self.group, self.direction] == [None; 3]
+    }
+
     pub fn describe(&self) -> String {
         let used = self.ends.into_iter().chain(self.weight).chain(self.group);
         let used: Vec<_> = used
@@ -238,8 +249,8 @@ impl Roles {
         if let Some(column) = self.weight {
             edges.push_weight(field(column), self.decimal, ends, at)?;
         } else if let Some(third) = self.third.map(field)
-            && !is_number(third)
             && !is_missing(third)
+            && !is_number(third)
         {
             return Err(ambiguous(
                 at,
