@@ -6,7 +6,7 @@ import networkit
 import networks
 import numpy as np
 from harness import against, best_time, case, duration, header, row, shared_data, time_and_peak
-from netportrait import portrait, portrait_divergence
+from netportrait import portrait, portrait_divergence, portraits
 from scipy.sparse import csgraph
 
 WEIGHTS = {
@@ -88,3 +88,21 @@ def weighted_large():
         imports = "import networks\nfrom netportrait import *\n"
         seconds, megabytes = time_and_peak(imports + setup, statement)
         row(name, duration(seconds), f"{megabytes:.0f} MB")
+
+
+@case
+def sampled_edges():
+    """A BA and an ER graph of 8,000 nodes with real weights, whose bins come from a sample."""
+    pair = [networks.with_weights(make(8000), WEIGHTS["real"]) for make in (networks.ba, networks.er)]
+    header("Budget", "Largest error in a bin's share", "Divergence", "Weights times 0.1", "Times 3.7")
+    for memory in [1e9, 8e9]:
+        edges = portraits(pair, weight=True, memory=memory)[0].bin_edges
+        # Nearly every pair of nodes has a length of its own.
+        counts = sum(portrait(graph, weight=True, bins=edges).path_length_counts() for graph in pair)
+        counts[0] -= sum(map(len, pair))
+        values = [
+            portrait_divergence(*pair, weight=partial(np.multiply, unit), memory=memory)
+            for unit in (1, 0.1, 3.7)
+        ]
+        error = abs(counts / counts.mean() - 1).max()
+        row(f"{memory / 1e9:.0f} GB", f"{error:.2%}", *(f"{value:.6f}" for value in values))

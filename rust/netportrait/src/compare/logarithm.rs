@@ -39,8 +39,13 @@ pub fn twice_atanh<S: Simd>(z: f64x4<S>) -> f64x4<S> {
     let z2 = z * z;
     let z4 = z2 * z2;
     let z8 = z4 * z4;
-    let low = (z2 * c(1) + c(0)) + z4 * (z2 * c(3) + c(2));
-    let middle = (z2 * c(5) + c(4)) + z4 * (z2 * c(7) + c(6));
-    let high = (z2 * c(9) + c(8)) + z4 * c(10);
-    z * (low + z8 * (middle + z8 * high))
+    let [c01, c23, c45, c67, c89] = [
+        z2.mul_add_precise(c(1), c(0)),
+        z2.mul_add_precise(c(3), c(2)),
+        z2.mul_add_precise(c(5), c(4)),
+        z2.mul_add_precise(c(7), c(6)),
+        z2.mul_add_precise(c(9), c(8)),
+    ];
+    let upper = z8.mul_add_precise(z4.mul_add_precise(c(10), c89), z4.mul_add_precise(c67, c45));
+    z * z8.mul_add_precise(upper, z4.mul_add_precise(c23, c01))
 }

@@ -1,8 +1,8 @@
 //! The measures as sums over shared cells.
 //!
 //! A cell that only one distribution occupies adds half its mass to each of these sums, so the strips
-//! that are not shared count in one step. Every term is symmetric, and exactly 0 for equal shares. No
-//! operation is fused, so every processor gives the same bits.
+//! that are not shared count in one step. Every term is symmetric, and exactly 0 for equal shares. The
+//! order of operations is fixed, so every processor gives the same bits.
 
 use std::f64::consts::LN_2;
 
@@ -68,7 +68,7 @@ fn jensen_shannon<S: Simd>(simd: S, overlap: &Overlap) -> f64 {
     let (mut joint, mut apart) = (f64x4::splat(simd, 0.0), 0.0);
     let (p_scale, q_scale) = (p.total.recip(), q.total.recip());
     // The logarithm is a long chain of steps. In two loops, more of them are under way at once.
-    let mut halfway = [[joint; 2]; 16];
+    let mut halfway = [[joint; 2]; 32];
     for shared in overlap.shared.chunks(halfway.len()) {
         for (&[i, j], halfway) in shared.iter().zip(&mut halfway) {
             let (p, q) = (&p.strips[i as usize], &q.strips[j as usize]);
