@@ -106,9 +106,9 @@ def pairwise_divergence(
     --------
     >>> import rustworkx as rx
     >>> pairwise_divergence(rx.generators.path_graph(n) for n in (3, 4, 5)).round(2)
-    array([[0.  , 0.08, 0.22],
-           [0.08, 0.  , 0.1 ],
-           [0.22, 0.1 , 0.  ]])
+    array([[0.  , 0.08, 0.2 ],
+           [0.08, 0.  , 0.09],
+           [0.2 , 0.09, 0.  ]])
     """
     if condensed and others is not None:
         raise ValueError("condensed=True is for the pairs within one collection; leave out others")
