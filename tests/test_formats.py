@@ -240,6 +240,10 @@ def test_data_frames(frame):
     assert edges_of(read_graph(frame(columns), source="n", target="m")) == [(7, 8), (8, 9)]
     with pytest.raises(ValueError, match=r'row 1: edge \("b", "#c"\) has no weight'):
         read_graph(frame(columns | {"km": [1.0, None]}), weight="km")
+    numbered = {"source": [7, 8], "target": [8, 9], "weight": [0.1, 2.0]}
+    assert edges_of(read_graph(frame(numbered), weight=True)) == [(7, 8, 0.1), (8, 9, 2)]
+    with pytest.raises(ValueError, match=r"row 1: .* is -1"):
+        read_graph(frame(numbered | {"weight": [1, -1]}), weight=True)
     for ends in (["a", None], [1, None]):
         with pytest.raises(ValueError, match="row 1: an edge needs two nodes"):
             read_graph(frame(columns | {"From": ends}))

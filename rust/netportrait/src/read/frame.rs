@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::content::{Content, Edges};
 use super::fault::{Fault, Parsed};
+use super::numbers::SMALL_INTEGERS;
 use super::table::Roles;
 use super::{ReadOptions, Reading};
 use crate::{Error, Progress, Result};
@@ -58,8 +59,8 @@ impl Frame<'_> {
 
         let rows = columns[0].1.len();
         let mut fields = vec![String::new(); self.names.len()];
-        let mut edges = Edges::default();
-        for row in 0..rows {
+        let mut edges = self.numbered_edges(&roles).unwrap_or_default();
+        for row in edges.ends.len()..rows {
             if row % BATCH == 0 {
                 progress.advance(BATCH.min(rows) as f64 / rows as f64)?;
             }
@@ -76,6 +77,38 @@ impl Frame<'_> {
         Ok(Reading {
             value: edges.with_labels(labels),
             description,
+        })
+    }
+
+    /// All edges without the way through text, if the table has only small integers for nodes and
+    /// sound weights.
+    fn numbered_edges(&self, roles: &Roles) -> Option<Edges> {
+        let is_plain = roles.needed().len() == 2 + usize::from(roles.weight.is_some());
+        let [
+            Some(Column::Integers(sources)),
+            Some(Column::Integers(targets)),
+        ] = roles.ends.map(|end| self.columns[end].filter(|_| is_plain))
+        else {
+            return None;
+        };
+        let weights = match roles.weight.and_then(|column| self.columns[column]) {
+            None => Vec::new(),
+            Some(Column::Floats(weights)) => weights.to_vec(),
+            Some(Column::Integers(weights)) => {
+                weights.iter().map(|&weight| weight as f64).collect()
+            }
+            Some(Column::Text(_)) => return None,
+        };
+        let key = |&node: &i64| u32::try_from(node).ok().filter(|&key| key < SMALL_INTEGERS);
+        let ends = sources
+            .iter()
+            .zip(targets)
+            .map(|(source, target)| Some([key(source)?, key(target)?]));
+        let ends = ends.collect::<Option<_>>()?;
+        weights.iter().all(|&weight| weight >= 0.0).then(|| Edges {
+            ends,
+            weights,
+            ..Edges::default()
         })
     }
 }

@@ -3,6 +3,9 @@
 use super::ReadOptions;
 use super::fault::{Parsed, Quoted, ambiguous, invalid};
 
+/// How many values [`small_integer`] can have.
+pub(super) const SMALL_INTEGERS: u32 = 1_000_000_000;
+
 /// The value of up to nine digits with no leading zero.
 #[inline]
 pub(super) fn small_integer(text: &str) -> Option<u32> {

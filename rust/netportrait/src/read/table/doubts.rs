@@ -3,7 +3,7 @@
 
 use foldhash::HashSet;
 
-use super::header::Header;
+use super::header::{Header, is_set_apart};
 use super::{Row, Table};
 use crate::Progress;
 use crate::read::content::Edges;
@@ -50,15 +50,22 @@ pub(super) fn check_three_columns(rows: &[Row], columns: [usize; 3]) -> Parsed<(
 }
 
 /// A first row that is a header in words of its own, or that counts the nodes and edges.
-pub(super) fn check_first_row(rows: &[Row], edges: &Edges, labels: &Labels) -> Parsed<()> {
+pub(super) fn check_first_row(
+    table: &Table,
+    row: usize,
+    edges: &Edges,
+    labels: &Labels,
+) -> Parsed<()> {
+    let stands_out = is_set_apart(table, row) && !is_set_apart(table, row + 1);
+    let least = if stands_out { 2 } else { ENOUGH - 1 };
     let Some((&first, rest)) = edges
         .ends
         .split_first()
-        .filter(|(_, rest)| rest.len() >= ENOUGH - 1)
+        .filter(|(_, rest)| rest.len() >= least)
     else {
         return Ok(());
     };
-    let row = &rows[0];
+    let row = &table.sample[row];
     let what = match labels {
         Labels::Integers(numbers) => {
             let [nodes, count] = first.map(|end| numbers[end as usize]);
@@ -86,7 +93,7 @@ pub(super) fn check_first_row(rows: &[Row], edges: &Edges, labels: &Labels) -> P
             {
                 return Ok(());
             }
-            "a header, since its names never come again"
+            "a title or a header, since its names never come again"
         }
     };
     Err(ambiguous(

@@ -48,7 +48,7 @@ pub(super) fn read(table: &Table, header: Header, progress: Progress) -> Parsed<
         && table.options.header.is_none()
         && !dialect::declares_edges(table.preamble)
     {
-        doubts::check_first_row(rows, &edges, &labels)?;
+        doubts::check_first_row(table, header.first_edge, &edges, &labels)?;
     }
     Ok((edges.with_labels(labels), columns))
 }

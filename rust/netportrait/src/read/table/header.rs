@@ -130,7 +130,7 @@ fn names_columns(table: &Table, fields: &[impl AsRef<str>], below: &[Row]) -> bo
 }
 
 /// Whether an empty line follows this row.
-fn is_set_apart(table: &Table, row: usize) -> bool {
+pub(super) fn is_set_apart(table: &Table, row: usize) -> bool {
     table.sample.get(row + 1).is_some_and(|next| {
         let gap = &table.text[table.sample[row].end - 1..next.at];
         gap.replace("\r\n", "\n").matches(['\n', '\r']).count() > 1
@@ -146,10 +146,27 @@ pub(super) fn is_title(table: &Table, row: usize) -> bool {
     let width = title.fields.len();
     let has_words = !is_number(title.get(0)) && !title.get(0).is_empty();
     let above_numbers = is_number(last.get(0)) && is_number(last.get(1));
-    has_words
-        && width != table.width
-        && table.width > 1
-        && (width == 1 || above_numbers || is_set_apart(table, row))
+    if width == table.width {
+        // Details such as `Exported by,Ann`, then an empty line, a header and numbered nodes.
+        let is_words = |&row: &usize| {
+            !table.sample[row]
+                .fields
+                .iter()
+                .take(2)
+                .any(|field| is_number(field))
+        };
+        let block: Vec<_> = (row..table.sample.len())
+            .take(MAX_TITLES)
+            .take_while(is_words)
+            .collect();
+        let rest = &table.sample[row + block.len()..];
+        let is_numbered = |edge: &Row| is_number(edge.get(0)) && is_number(edge.get(1));
+        let above_header = block.split_last().map_or(&[][..], |(_, above)| above);
+        return above_numbers
+            && rest.iter().all(is_numbered)
+            && above_header.iter().any(|&row| is_set_apart(table, row));
+    }
+    has_words && table.width > 1 && (width == 1 || above_numbers || is_set_apart(table, row))
 }
 
 /// Takes a row for a header if the caller says so, if it holds a name that the caller gave, or if

@@ -104,8 +104,8 @@ pub(super) fn known_ends(names: &[String]) -> Option<[usize; 2]> {
 #[derive(Clone)]
 pub(in crate::read) struct Roles {
     names: Vec<String>,
-    pub(super) ends: [usize; 2],
-    pub(super) weight: Option<usize>,
+    pub ends: [usize; 2],
+    pub weight: Option<usize>,
     group: Option<usize>,
     /// Gephi's column of `Directed` and `Undirected`.
     direction: Option<usize>,
