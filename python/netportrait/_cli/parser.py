@@ -58,7 +58,7 @@ def parser_for(arguments: Sequence[str]) -> Parser:
 def _compare(command: ArgumentParser) -> None:
     _files(command, "FILE [FILE ...]")
     group = command.add_argument_group("what to compare (by default, all pairs)")
-    add = group.add_mutually_exclusive_group().add_argument
+    add: Add = group.add_mutually_exclusive_group().add_argument
     add("--consecutive", action="store_true", help="each network with the next")
     add("--against", metavar="FILE", action="append", help="each network with this; may repeat")
     add("--by-distance", action="store_true", help="two networks, with a value for each distance")
