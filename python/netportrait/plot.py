@@ -135,7 +135,7 @@ def matrix(
     image = ax.imshow(shades, cmap, vmin=0, vmax=top, aspect="equal" if is_square else "auto")
     ax.figure.colorbar(image, ax=ax, label=_quantity(measure))
     _name_ticks(ax.yaxis, names)
-    _name_ticks(ax.xaxis, column_names, rotation=90)
+    _name_ticks(ax.xaxis, column_names)
     if max(values.shape) <= _MAX_PRINTED_VALUES:
         for (row, column), value in np.ndenumerate(values):
             is_light = np.dot(image.cmap(shades[row, column] / top)[:3], [0.3, 0.6, 0.1]) > 0.5
@@ -159,7 +159,7 @@ def series(
     if labels is None:
         _whole_ticks(ax.xaxis)
     else:
-        _name_ticks(ax.xaxis, _names(labels, len(values)), rotation=90)
+        _name_ticks(ax.xaxis, _names(labels, len(values)))
     return ax
 
 
@@ -273,7 +273,7 @@ def _names(labels: Iterable[object] | None, count: int) -> list[str]:
     return names
 
 
-def _name_ticks(axis: Axis, names: list[str], **style: Any) -> None:
+def _name_ticks(axis: Axis, names: list[str]) -> None:
     def short(name: str) -> str:
         half = _MAX_LETTERS // 2
         name = "".join(letter if letter.isprintable() else " " for letter in name)
@@ -283,7 +283,9 @@ def _name_ticks(axis: Axis, names: list[str], **style: Any) -> None:
     size = min(9, 240 / max(len(shown), 1))
     # A name such as `$x$` is text, not mathematics.
     plain: dict[str, Any] = {"parse_math": False, "usetex": False, "fontsize": size}
-    axis.set_ticks(shown, [short(names[index]) for index in shown], **plain, **style)
+    if axis is axis.axes.xaxis and len(shown) * max(map(len, names), default=0) > _MAX_LETTERS:
+        plain["rotation"] = 90
+    axis.set_ticks(shown, [short(names[index]) for index in shown], **plain)
 
 
 def _whole_ticks(axis: Axis) -> None:
