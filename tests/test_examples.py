@@ -1,0 +1,119 @@
+"""Every script in examples/ runs, and gives the figures and numbers of docs/reproductions.md."""
+
+import json
+import re
+import runpy
+from collections import namedtuple
+from pathlib import Path
+
+import matplotlib
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).parent.parent
+SECTIONS = re.split(r"\n#+ ", (ROOT / "docs/reproductions.md").read_text(encoding="utf-8"))
+NUMBER = re.compile(r"\d+(?:\.\d+)?")
+
+Result = namedtuple("Result", "text section variables")
+
+
+def rows(text):
+    return [line for line in text.splitlines() if line.startswith("|")]
+
+
+def numbers(row):
+    return [float(number) for number in NUMBER.findall(row)]
+
+
+def assert_tables_match(result, **tolerance):
+    """Each row on the page was printed. Random draws vary with NetworkX, and get a tolerance."""
+    assert rows(result.section)
+    for stated in rows(result.section):
+        alike = [row for row in rows(result.text) if NUMBER.sub("", row) == NUMBER.sub("", stated)]
+        expected = pytest.approx(numbers(stated), **(tolerance or {"abs": 0}))
+        assert any(numbers(row) == expected for row in alike), f"{stated} is not in\n{result.text}"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    def run(name, *arguments):
+        script = ROOT / "examples" / f"{name}.py"
+        monkeypatch.syspath_prepend(script.parent)
+        monkeypatch.setattr("sys.argv", [name, *map(str, arguments), "--out", str(tmp_path)])
+        with matplotlib.rc_context():
+            variables = runpy.run_path(str(script), run_name="__main__")
+        (section,) = (text for text in SECTIONS if f"examples/{name}.py" in text)
+        figures = set(re.findall(r"\(figures/(.+?)\)", section))
+        assert {path.name for path in tmp_path.iterdir()} == figures
+        assert all((ROOT / "docs/figures" / figure).is_file() for figure in figures)
+        return Result(capsys.readouterr().out, section, variables)
+
+    return run
+
+
+def test_every_script_has_a_test():
+    scripts = {path.stem for path in (ROOT / "examples").glob("*.py")} - {"common"}
+    assert {f"test_{name}" for name in scripts} <= set(globals())
+
+
+def test_gallery(run):
+    assert_tables_match(run("gallery"), rel=0.25)
+
+
+def test_first_portraits(run, shared):
+    assert_tables_match(run("first_portraits", shared / "data"))
+
+
+def test_random_graphs(run):
+    result = run("random_graphs")
+    assert_tables_match(result, abs=0.05)
+    largest = result.variables["pairs"]
+    assert max(largest["ER, ER"].max(), largest["BA, BA"].max()) < largest["ER, BA"].min() < 0.6
+
+
+def test_rewiring(run):
+    result = run("rewiring")
+    assert_tables_match(result, abs=0.02)
+    er_random, er_swapped, _, _ = (np.array(row[1:]) for row in result.variables["rows"])
+    assert abs(er_random - er_swapped).max() < 0.01
+
+
+def test_multiplex(run, shared):
+    result = run("multiplex", shared / "data")
+    assert_tables_match(result)
+    assert "| suppressive, synthetic | 0.681 | 0.553 |" in result.text
+    assert "| additive, synthetic | 0.470 | 0.365 |" in result.text
+    pairs = json.loads((shared / "expected/divergences.json").read_text())["multiplex"]
+    assert len(pairs) == 24
+    for pair in pairs:
+        matrices = result.variables["results"][pair["file"].removesuffix("_multiplex.edges")]
+        i, j = pair["layers"]
+        for measure in ("js", "js-2018"):
+            assert matrices[measure][i - 1, j - 1] == pytest.approx(pair[measure], abs=1e-12)
+
+
+def test_temporal(run, shared):
+    assert_tables_match(run("temporal", shared / "data"))
+
+
+def test_cayley_tree(run):
+    result = run("cayley_tree")
+    assert_tables_match(result)
+    assert "number of labellings: True" in result.text
+
+
+def test_compression(run, shared):
+    assert_tables_match(run("compression", shared / "data"))
+
+
+def test_classify(run, shared):
+    """Fewer folds than the page's, for speed, so each mean may be off by its stated spread."""
+    result = run("classify", shared / "data", "--folds", 3, "--repeats", 1)
+    assert len(rows(result.text)) == 4
+    for printed, stated in zip(rows(result.text)[2:], rows(result.section)[2:], strict=True):
+        graphs, *scores, majority = numbers(printed)
+        stated_graphs, *stated_scores, stated_majority = numbers(stated)
+        assert (graphs, majority) == (stated_graphs, stated_majority)
+        means, spreads = np.reshape(stated_scores, (3, 2)).T
+        assert (abs(scores[::2] - means) < spreads).all()
+        assert min(scores[::2]) > majority
