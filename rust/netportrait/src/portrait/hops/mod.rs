@@ -150,6 +150,7 @@ impl Search<'_> {
         for start in 0..outgoing.len() as u32 {
             survey.visit(start, &[incoming]);
         }
+        self.progress.check()?;
         let is_wanted = |&node: &u32| {
             quotient
                 .classes

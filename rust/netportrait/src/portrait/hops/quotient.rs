@@ -9,6 +9,9 @@ use super::trees::Forest;
 use super::twins::{Apart, Twins, candidates};
 use crate::graph::{Adjacency, positions};
 
+/// Walking down a tree costs its height at every step, which a few sources do not repay.
+const HEIGHT_PER_SOURCE: usize = 32;
+
 pub struct Quotient<'a> {
     pub arcs: Cow<'a, Adjacency>,
     /// How many of the original nodes each node stands for.
@@ -33,14 +36,18 @@ pub struct Class {
 impl<'a> Quotient<'a> {
     /// `arcs` must be connected.
     pub fn undirected(arcs: &'a Adjacency, chosen: &[bool]) -> Self {
-        let forest = Forest::peel(arcs, chosen);
+        let sources = chosen.iter().filter(|&&is| is).count();
+        let forest = Some(Forest::peel(arcs, chosen))
+            .filter(|forest| forest.height() <= HEIGHT_PER_SOURCE * sources);
+        let is_bare =
+            |forest: &Forest, node| forest.is_in_core(node) && forest.layers_below(node).len() == 0;
         let bare = candidates(arcs, |node| {
-            forest.is_in_core(node) && forest.layers_below(node).len() == 0
+            forest.as_ref().is_none_or(|forest| is_bare(forest, node))
         });
         let mut twins = Twins::none(arcs.len());
         twins.join(arcs, &bare, Apart::TwoHops);
         twins.join(arcs, &bare, Apart::Adjacent);
-        Self::new(arcs, chosen, &twins, Some(forest))
+        Self::new(arcs, chosen, &twins, forest)
     }
 
     /// Other twins lie a cycle apart, which only a search could measure. So this joins nodes that

@@ -83,6 +83,10 @@ impl Forest {
         }
     }
 
+    pub fn height(&self) -> usize {
+        self.profiles.iter().map(Vec::len).max().unwrap_or(0)
+    }
+
     pub fn is_in_core(&self, node: u32) -> bool {
         self.parent[node as usize] == NO_PARENT
     }
