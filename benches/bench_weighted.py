@@ -80,7 +80,7 @@ def weighted_large():
         astro, hep = str(folder / "astro-ph.converted.edges.gz"), str(folder / "hep-th.gml.gz")
         jobs["astro-ph against hep-th, reciprocal weights"] = (
             f"a = Graph({astro!r}, weight=True, reciprocal=True)\n"
-            f"b = Graph({hep!r}, weight='value', reciprocal=True)",
+            f"b = Graph({hep!r}, weight=True, reciprocal=True)",
             "portrait_divergence(a, b)",
         )
     header("Job", "Time", "Peak memory of the process")

@@ -54,7 +54,8 @@ fn main() {
     let grid: Vec<_> = (64..N)
         .flat_map(|node| [[node - 1, node], [node - 64, node]])
         .collect();
-    let (uniform, heavy): (fn(f64) -> f64, fn(f64) -> f64) = (|x| x, |x| (1.0 - x).powi(-8));
+    let uniform: fn(f64) -> f64 = |x| x;
+    let heavy: fn(f64) -> f64 = |x| (1.0 - x).powi(-8);
     let cases = [
         ("path", path.clone(), false, uniform),
         (

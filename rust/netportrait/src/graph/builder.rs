@@ -3,7 +3,7 @@
 use strum::{Display, EnumString, VariantNames};
 
 use super::{Adjacency, Graph, Rows};
-use crate::{Error, Result};
+use crate::{Error, Progress, Result};
 
 /// The most nodes that a graph may have.
 pub const MAX_NODES: usize = 100_000_000;
@@ -53,6 +53,7 @@ pub struct GraphBuilder<'a> {
     reciprocal: bool,
     combine: Combine,
     name_of: &'a dyn Fn(u32) -> String,
+    progress: Progress<'a>,
 }
 
 impl<'a> GraphBuilder<'a> {
@@ -66,6 +67,7 @@ impl<'a> GraphBuilder<'a> {
             reciprocal: false,
             combine: Combine::default(),
             name_of: &|node| node.to_string(),
+            progress: Progress::NONE,
         }
     }
 
@@ -100,6 +102,11 @@ impl<'a> GraphBuilder<'a> {
         Self { name_of, ..self }
     }
 
+    /// Lets a long build be cancelled.
+    pub fn progress(self, progress: Progress<'a>) -> Self {
+        Self { progress, ..self }
+    }
+
     /// Makes the graph of these `[source, target]` pairs.
     pub fn build(self, edges: &[[u32; 2]]) -> Result<Graph> {
         check_edges(self.num_nodes, edges)?;
@@ -124,6 +131,8 @@ impl<'a> GraphBuilder<'a> {
                 )));
             }
         };
+        // A cancelled build skips its work, and must not be handed out.
+        self.progress.check()?;
         Ok(Graph {
             adjacency,
             lengths,
@@ -156,7 +165,7 @@ impl<'a> GraphBuilder<'a> {
         }
         let mut adjacency = self.arcs(edges.iter().map(|&edge| (edge, ())), |to, ()| to);
         adjacency.shrink_rows(|_, row| {
-            if row.is_sorted_by(|a, b| a < b) {
+            if self.progress.check().is_err() || row.is_sorted_by(|a, b| a < b) {
                 return row.len();
             }
             row.sort_unstable();
@@ -214,7 +223,7 @@ impl<'a> GraphBuilder<'a> {
             (to, w + 0.0)
         });
         arcs.shrink_rows(|_, row| {
-            if row.is_sorted_by(|a, b| a.0 < b.0) {
+            if self.progress.check().is_err() || row.is_sorted_by(|a, b| a.0 < b.0) {
                 return row.len();
             }
             // Repeats go from light to heavy, so their sum does not depend on the input's order.

@@ -5,7 +5,7 @@ use super::labels::{Labels, Names};
 use super::numbers::{Decimal, is_missing};
 use super::{Network, ReadOptions, Weight};
 use crate::graph::{Matrix, MatrixOptions};
-use crate::{GraphBuilder, Progress, Result};
+use crate::{GraphBuilder, Progress, Progress, Result};
 
 /// Mirrored entries may differ by this much, since text often holds single-precision numbers.
 const TEXT_ROUNDING: f64 = 1e-5;
@@ -46,11 +46,11 @@ pub(super) struct Entries {
 }
 
 impl Content {
-    pub fn into_network(self, options: &ReadOptions) -> Result<Network> {
+    pub fn into_network(self, options: &ReadOptions, progress: Progress) -> Result<Network> {
         match self {
             Self::Edges(edges, labels) => {
                 let directed = edges.is_directed(options);
-                edges.build(labels, directed, options)
+                edges.build(labels, directed, options, progress)
             }
             Self::Matrix(entries, labels) => entries.build(labels, options),
         }
@@ -159,6 +159,7 @@ impl Edges {
         labels: Labels,
         directed: bool,
         options: &ReadOptions,
+ progress: Progress,
     ) -> Result<Network> {
         if directed {
             self.add_reverses();
@@ -169,6 +170,7 @@ impl Edges {
             .reciprocal(options.reciprocal)
             .combine(options.combine)
             .names(&|node| labels.name(node))
+            .progress(progress)
             .build(&self.ends)?;
         Ok(Network { graph, labels })
     }

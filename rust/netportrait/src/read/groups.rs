@@ -63,5 +63,5 @@ fn on_own_nodes(
     progress: Progress,
 ) -> Result<Network> {
     let active = Names::default().rank(edges.ends.as_flattened_mut(), progress)?;
-    edges.build(nodes.select(&active), directed, options)
+    edges.build(nodes.select(&active), directed, options, progress)
 }

@@ -128,7 +128,7 @@ pub fn read_graph(
         ));
     }
     read(input, options, progress, |content, progress| {
-        let network = content.into_network(options)?;
+        let network = content.into_network(options, progress)?;
         progress.advance(1.0)?;
         Ok(network)
     })

@@ -76,7 +76,7 @@ pub fn read_tudataset(
         edges.build(
             Labels::Integers(nodes),
             options.directed == Some(true),
-            options,
+            options, progress,
         )
     });
     let networks = networks.collect::<Result<_>>()?;

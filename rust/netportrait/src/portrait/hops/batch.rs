@@ -1,6 +1,6 @@
 //! From the counts that a kernel finds in the quotient to the shells of the original nodes.
 
-use super::quotient::{Class, Quotient};
+use super::quotient::Quotient;
 use super::trees::Streaks;
 use crate::portrait::tally::Tally;
 use crate::{Progress, Result};
@@ -46,8 +46,31 @@ impl<'a> Batch<'a> {
         }
     }
 
-    fn class(&self, lane: usize) -> Class {
-        self.quotient.classes[self.sources[lane] as usize]
+    /// What a search of the quotient misses at this `distance`: the source's own twins.
+    fn twins_at(&self, lane: usize, distance: usize) -> u32 {
+        let class = self.sources[lane] as usize;
+        let is_there = self.quotient.classes[class].apart as usize == distance;
+        if is_there {
+            self.quotient.weights[class] - 1
+        } else {
+            0
+        }
+    }
+
+    /// Takes the weight that one lane found 1, 2, … hops out, in place of [`record`](Self::record).
+    pub fn record_lane(&mut self, lane: usize, shells: &mut Vec<u32>) {
+        shells.resize(shells.len().max(2), 0);
+        shells[0] += self.twins_at(lane, 1);
+        shells[1] += self.twins_at(lane, 2);
+        for (distance, &shell) in (1..).zip(&*shells) {
+            self.tally.add(distance, shell, self.multiples[lane]);
+        }
+        if let Ok(root) = self.roots.binary_search_by_key(&lane, |&(lane, _)| lane) {
+            self.roots[root]
+                .1
+                .extend(shells.iter().filter(|&&shell| shell > 0));
+        }
+        self.distance = 2;
     }
 
     /// Takes the weight that each lane found one hop further out.
@@ -55,9 +78,7 @@ impl<'a> Batch<'a> {
         self.distance += 1;
         if self.distance <= 2 {
             for (lane, shell) in shells.iter_mut().enumerate() {
-                if self.class(lane).apart as usize == self.distance {
-                    *shell += self.quotient.weights[self.sources[lane] as usize] - 1;
-                }
+                *shell += self.twins_at(lane, self.distance);
             }
         }
         for (&shell, &sources) in shells.iter().zip(&self.multiples) {

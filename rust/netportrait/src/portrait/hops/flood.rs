@@ -16,6 +16,12 @@ use crate::{Progress, Result};
 /// Pushing to a quad costs about this many times as much as pulling from one.
 const PUSH_COST: usize = 5;
 
+/// A visit costs about this many times as much as one from a queue.
+const VISIT_COST: usize = 4;
+
+/// Searches are short up to this many visits a source.
+const SHORT: usize = 256;
+
 /// A pull asks for the nodes of the quad this far ahead to be brought into the cache.
 const LOOK_AHEAD: usize = 8;
 
@@ -91,6 +97,7 @@ pub struct Flood {
 }
 
 impl Flood {
+    /// Returns whether the searches ran in step enough to beat a queue.
     #[inline(always)]
     pub fn search<S: Simd>(
         &mut self,
@@ -98,7 +105,7 @@ impl Flood {
         layout: &Layout,
         reach: &mut Reach,
         batch: &mut Batch,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let num_nodes = layout.weights.len();
         reach.clear(num_nodes);
         self.is_touched.resize(num_nodes, false);
@@ -113,6 +120,7 @@ impl Flood {
         self.trail.clone_from(&self.frontier);
 
         let mut alive = Lanes::from_fn(batch.sources.len(), |_| true);
+        let (mut visits, mut pairs) = (0, 0);
         let (mut has_pulled, mut was_pull) = (false, false);
         let mut pull_cost = layout.incoming().values().len() + layout.num_targets as usize;
         while !self.frontier.is_empty() {
@@ -138,12 +146,15 @@ impl Flood {
             }
             let shells = reach.counter.take(simd, batch.sources.len());
             alive = Lanes::from_fn(shells.len(), |lane| shells[lane] > 0);
+            visits += self.frontier.len();
+            pairs += shells.iter().map(|&shell| shell as usize).sum::<usize>();
             batch.record(shells);
         }
         if self.trail.len() < num_nodes {
             reach.clear_only(&self.trail);
         }
-        Ok(())
+        // A short search says little about the next, which may well be long.
+        Ok(visits < SHORT * batch.sources.len() || pairs >= VISIT_COST * visits)
     }
 
     /// Needs `reach.next` to equal `reach.now`, and leaves it so.

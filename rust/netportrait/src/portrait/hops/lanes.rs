@@ -74,17 +74,19 @@ pub struct Counter {
     counts: [u32; LANES],
 }
 
-impl Counter {
-    pub fn new() -> Box<Self> {
-        Box::new(Self {
+impl Default for Counter {
+    fn default() -> Self {
+        Self {
             planes: Default::default(),
             waiting: Default::default(),
             num_waiting: [0; PLANES],
             total: 0,
             counts: [0; LANES],
-        })
+        }
     }
+}
 
+impl Counter {
     /// Adds `weight` to each lane that is set in `bits`.
     #[inline(always)]
     pub fn add<S: Simd>(&mut self, simd: S, bits: Bits<S>, mut weight: u32) {

@@ -2,14 +2,17 @@
 //!
 //! Components are independent. A [`small`] one is searched as it is. A large one first shrinks to its
 //! [`quotient`], without hanging [`trees`] and [`twins`]. That is searched from 512 sources at a time, one
-//! bit each, by the kernel that suits its shape: [`flood`] or [`wave`].
+//! bit each, by the kernel that suits its shape: [`flood`] or [`wave`]. Searches that would
+//! not run in step go through a plain [`queue`].
 //!
 //! The time is O(N·E) at worst, and about O(N·E·D / 512) for diameter D. Each thread holds 128 bytes
 //! a node.
 
 mod batch;
+mod component;
 mod flood;
 mod lanes;
+mod queue;
 mod quotient;
 mod reach;
 mod small;
@@ -19,38 +22,22 @@ mod trees;
 mod twins;
 mod wave;
 
-use std::sync::OnceLock;
+use fearless_simd::Level;
 
-use fearless_simd::{Level, dispatch};
-
-use self::{
-    batch::Batch,
-    flood::Flood,
-    lanes::{LANES, in_quads},
-    quotient::Quotient,
-    reach::Reach,
-    wave::Wave,
-};
+use self::{batch::Batch, component::Kernel, reach::Reach};
 use super::tally::Tally;
-use crate::graph::{Adjacency, Landmarks, Traversal};
+use crate::graph::{Adjacency, Traversal};
 use crate::parallel::share_out;
 use crate::{Graph, Progress, Result};
-
-/// A graph whose nodes lie this far from its hub on average is wide enough for a wave.
-const WAVE_DISTANCE: usize = 12;
-
-/// A wave visits a node once for each hop of a batch's spread; a flood at most once for each
-/// source, at about this many times the cost.
-const FLOOD_COST: usize = 4;
 
 /// Components of up to this many nodes go to the threads in lots of as many.
 const LOT: usize = 64;
 
 #[derive(Clone, Copy)]
-pub(super) struct Search<'a> {
+struct Search<'a> {
     level: Level,
-    /// Overrides the choice of kernel, so that tests reach both on any graph.
-    is_wide: Option<bool>,
+    /// Overrides the choice of kernel, so that tests reach each on any graph.
+    kernel: Option<Kernel>,
     /// Stands for one source.
     progress: Progress<'a>,
 }
@@ -60,7 +47,7 @@ pub(super) fn search(graph: &Graph, chosen: &[bool], progress: Progress) -> Resu
     let progress = progress.each_of(chosen.iter().filter(|&&is| is).count());
     Search {
         level: Level::new(),
-        is_wide: None,
+        kernel: None,
         progress,
     }
     .graph(graph, chosen)
@@ -93,7 +80,7 @@ impl Search<'_> {
         }
         self.progress.check()?;
         if components.len() == 1 && components.values().len() == arcs.len() {
-            return self.large(arcs, incoming.as_ref(), chosen);
+            return component::search(self, arcs, incoming.as_ref(), chosen);
         }
 
         let (small, large): (Vec<_>, Vec<_>) =
@@ -109,7 +96,9 @@ impl Search<'_> {
                     let incoming = incoming
                         .as_ref()
                         .map(|incoming| incoming.renumbered(nodes, &position));
-                    tally.add_cells(&self.large(&arcs, incoming.as_ref(), &chosen)?.into_cells(0));
+                    tally.add_cells(
+                        &component::search(self, &arcs, incoming.as_ref(), &chosen)?.into_cells(0),
+                    );
                 }
             }
             Ok(())
@@ -122,91 +111,5 @@ impl Search<'_> {
         tally.add(0, 1, sources);
         small::search(self.level, arcs, chosen, tally);
         self.progress.advance(f64::from(sources))
-    }
-
-    /// Searches one component, which is undirected unless its `incoming` arcs are given.
-    fn large(
-        self,
-        arcs: &Adjacency,
-        incoming: Option<&Adjacency>,
-        chosen: &[bool],
-    ) -> Result<Tally> {
-        let quotient = match incoming {
-            Some(incoming) => Quotient::directed(arcs, incoming, chosen),
-            None => Quotient::undirected(arcs, chosen),
-        };
-        self.progress.check()?;
-        let outgoing = &*quotient.arcs;
-        let reversed = incoming.map(|_| outgoing.reversed());
-        let incoming = reversed.as_ref().unwrap_or(outgoing);
-
-        // Going backwards from a hub, nodes that come together have like distances to the rest.
-        let mut survey = Traversal::from(incoming.hub(), incoming);
-        let total_distance: usize = survey
-            .order
-            .iter()
-            .map(|&v| survey.distance[v as usize] as usize)
-            .sum();
-        for start in 0..outgoing.len() as u32 {
-            survey.visit(start, &[incoming]);
-        }
-        self.progress.check()?;
-        let is_wanted = |&node: &u32| {
-            quotient
-                .classes
-                .get(node as usize)
-                .is_some_and(|c| c.sources + c.sources_below > 0)
-        };
-        let mut sources: Vec<u32> = survey.order.iter().copied().filter(is_wanted).collect();
-        // Sinks reach nothing, so they should not take lanes from sources that do.
-        sources.sort_by_key(|&node| outgoing[node].is_empty());
-
-        let is_wide = reversed.is_none()
-            && self
-                .is_wide
-                .unwrap_or(total_distance >= WAVE_DISTANCE * outgoing.len());
-        let wide = is_wide.then(|| {
-            let landmarks = Landmarks::new(outgoing, &survey, sources.len() / LANES);
-            landmarks.group(&mut sources, LANES);
-            (
-                landmarks,
-                in_quads(outgoing, 0..outgoing.len() as u32, |node| node),
-            )
-        });
-        let batches: Vec<_> = sources.chunks(LANES).collect();
-        let wave_for = |sources: &[u32]| {
-            let (landmarks, layout) = wide.as_ref()?;
-            (landmarks.spread(sources) as usize <= FLOOD_COST * sources.len()).then_some(layout)
-        };
-        let flood_layout = OnceLock::new();
-        if batches.iter().any(|sources| wave_for(sources).is_none()) {
-            flood_layout.get_or_init(|| {
-                flood::Layout::new(outgoing, reversed.as_ref(), &quotient.weights, survey.order)
-            });
-        }
-
-        let new_worker = || {
-            (
-                Tally::default(),
-                Reach::new(),
-                Flood::default(),
-                Wave::default(),
-            )
-        };
-        let workers = share_out(
-            batches.len(),
-            usize::MAX,
-            new_worker,
-            |(tally, reach, flood, wave), index| {
-                let mut batch = Batch::new(batches[index], &quotient, tally, self.progress);
-                if let Some(layout) = wave_for(batch.sources) {
-                    dispatch!(self.level, simd => wave.search(simd, layout, &quotient.weights, reach, &mut batch))?;
-                } else if let Some(layout) = flood_layout.get() {
-                    dispatch!(self.level, simd => flood.search(simd, layout, reach, &mut batch))?;
-                }
-                batch.finish(chosen)
-            },
-        )?;
-        Ok(Tally::sum(workers.into_iter().map(|(tally, ..)| tally)))
     }
 }

@@ -7,23 +7,15 @@ use fearless_simd::prelude::*;
 use super::lanes::{Counter, Lanes};
 
 /// The sources within ℓ hops of each node (`now`), and room for those within ℓ + 1 (`next`).
+#[derive(Default)]
 pub struct Reach {
     now: Vec<Lanes>,
     next: Vec<Lanes>,
-    is_clear: bool,
+    is_used: bool,
     pub counter: Box<Counter>,
 }
 
 impl Reach {
-    pub fn new() -> Self {
-        Self {
-            now: Vec::new(),
-            next: Vec::new(),
-            is_clear: true,
-            counter: Counter::new(),
-        }
-    }
-
     pub fn reserve(&mut self, num_nodes: usize) {
         if self.now.len() < num_nodes {
             self.now.resize(num_nodes, Lanes::default());
@@ -32,7 +24,7 @@ impl Reach {
     }
 
     pub fn clear(&mut self, num_nodes: usize) {
-        if !self.is_clear {
+        if self.is_used {
             self.clear_range(0..self.now.len());
         }
         self.reserve(num_nodes);
@@ -49,13 +41,13 @@ impl Reach {
             self.now[node as usize] = Lanes::default();
             self.next[node as usize] = Lanes::default();
         }
-        self.is_clear = true;
+        self.is_used = false;
     }
 
     pub fn seed(&mut self, node: u32, lane: usize) {
         self.now[node as usize] = Lanes::only(lane);
         self.next[node as usize] = Lanes::only(lane);
-        self.is_clear = false;
+        self.is_used = true;
     }
 
     /// `now`, `next` and the counter.

@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, VecDeque};
 use proptest::prelude::*;
 use rand::RngExt;
 
-use super::Search;
+use super::{Kernel, Search};
 use crate::portrait::{Portrait, Sources};
 use crate::testing::{Sketch, levels, on_threads, seeded, sketches};
 use crate::{Error, Graph, Monitor, PortraitOptions, Progress, portrait};
@@ -35,10 +35,14 @@ fn by_queue(graph: &Graph, chosen: &[bool]) -> Cells {
 fn check_every_kernel(graph: &Graph, chosen: &[bool]) {
     let expected = by_queue(graph, chosen);
     for (level, threads) in levels().into_iter().zip([1, 2, 3].into_iter().cycle()) {
-        for is_wide in [false, true] {
+        for kernel in [Kernel::Flood, Kernel::Wave, Kernel::Queue]
+            .map(Some)
+            .into_iter()
+            .chain([None])
+        {
             let search = Search {
                 level,
-                is_wide: Some(is_wide),
+                kernel,
                 progress: Progress::NONE,
             };
             let cells = on_threads(threads, || search.graph(graph, chosen))
@@ -48,7 +52,7 @@ fn check_every_kernel(graph: &Graph, chosen: &[bool]) {
                 .entries()
                 .map(|(row, cell)| ((row, cell.size), cell.count))
                 .collect();
-            assert!(found == expected, "{level:?}, wide: {is_wide}");
+            assert!(found == expected, "{level:?}, {kernel:?}");
         }
     }
 }

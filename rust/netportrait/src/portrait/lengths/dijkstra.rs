@@ -18,6 +18,8 @@ pub struct Dijkstra {
     pub lengths: Vec<f64>,
     /// A length's bits, which order as it does, above the node.
     heap: BinaryHeap<Reverse<u128>>,
+    /// The most entries that the heap held.
+    pub widest: usize,
 }
 
 impl Dijkstra {
@@ -26,6 +28,7 @@ impl Dijkstra {
             settled: Vec::new(),
             lengths: vec![f64::INFINITY; num_nodes],
             heap: BinaryHeap::new(),
+            widest: 0,
         }
     }
 
@@ -43,6 +46,7 @@ impl Dijkstra {
     }
 
     pub fn reset(&mut self) {
+        self.widest = 0;
         self.settled
             .drain(..)
             .for_each(|node| self.lengths[node as usize] = f64::INFINITY);
@@ -72,6 +76,7 @@ impl Dijkstra {
                 progress.check()?;
             }
             self.settled.push(node);
+            self.widest = self.widest.max(self.heap.len());
             if is_rough && unseen == 0 {
                 continue;
             }

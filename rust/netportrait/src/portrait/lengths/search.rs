@@ -10,9 +10,6 @@ use crate::graph::Rows;
 use crate::parallel::share_out;
 use crate::{Error, Graph, Progress, Result};
 
-/// Relaxing an arc in all lanes costs about what Dijkstra's algorithm spends on one, at best.
-const SWEEP_COST: usize = 1;
-
 /// After a batch on which sweeps did not pay, this many go to Dijkstra's algorithm unasked.
 const BACK_OFF: usize = 16;
 
@@ -189,9 +186,13 @@ impl Worker<'_> {
         let both = [arcs, incoming.as_ref().unwrap_or(arcs)];
         self.dijkstra.order(arcs, sources, progress)?;
         let order = &self.dijkstra.settled;
-        let relaxed =
-            dispatch!(*level, simd => self.sweep.search(simd, both, sources, order, progress))?;
-        let Some(relaxed) = relaxed else {
+        // One search by Dijkstra's algorithm, counted in arcs of a sweep: its arcs, then its heap.
+        let heap_levels = (self.dijkstra.widest / sources.len() + 1).ilog2() as usize;
+        let scan: usize = order.iter().map(|&node| arcs.span(node).len()).sum();
+        let one_search = scan / 2 + order.len() * (1 + 2 * heap_levels);
+        let limit = LANES * one_search;
+        let work = dispatch!(*level, simd => self.sweep.search(simd, both, sources, order, limit, progress))?;
+        let Some(work) = work else {
             self.back_off = BACK_OFF;
             return Ok(false);
         };
@@ -199,9 +200,7 @@ impl Worker<'_> {
         self.longest = self.longest.max(longest);
 
         // Where the sources reach different nodes, most lanes idle.
-        let scan: usize = order.iter().map(|&node| arcs.span(node).len() + 1).sum();
-        let one_by_one = scan * paths.div_ceil(order.len());
-        if SWEEP_COST * relaxed + 2 * scan > one_by_one {
+        if work + 2 * one_search > one_search * paths.div_ceil(order.len()) {
             self.back_off = BACK_OFF;
         }
         Ok(true)

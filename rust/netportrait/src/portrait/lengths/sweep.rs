@@ -6,14 +6,16 @@
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f64x8, mask64x8, prelude::*};
+use prefetch_index::prefetch_index;
 
 use super::dijkstra::Arcs;
 use crate::{Progress, Result};
 
 pub const LANES: usize = 32;
 
-/// Sweeping stops being worth it at about this many scans of the arcs.
-const MAX_SCANS: usize = 24;
+/// Past this many nodes the table leaves the cache, and is fetched this many nodes ahead.
+const CACHED_NODES: usize = 8192;
+const LOOK_AHEAD: usize = 4;
 
 const FEW_ARCS: usize = 4;
 
@@ -43,7 +45,7 @@ pub struct Sweep {
 
 impl Sweep {
     /// `order` lists every node that the sources reach. Returns the work done, in arcs, or `None` if
-    /// the sweeps were given up.
+    /// that passed the `limit`.
     #[inline(always)]
     pub fn search<S: Simd>(
         &mut self,
@@ -51,15 +53,12 @@ impl Sweep {
         [outgoing, incoming]: [&Arcs; 2],
         sources: &[u32],
         order: &[u32],
+        limit: usize,
         progress: Progress,
     ) -> Result<Option<usize>> {
         self.start(outgoing, sources, order);
-        let scan: usize = order
-            .iter()
-            .map(|&node| outgoing.span(node).len() + 1)
-            .sum();
         // Each visit is work, so the limit also keeps the time within its type.
-        let limit = (MAX_SCANS * scan).min(u32::MAX as usize / 2);
+        let limit = limit.min(u32::MAX as usize / 2);
         let (marks, table, is_stale) = (
             &mut self.marks[..],
             &mut self.table[..],
@@ -78,6 +77,14 @@ impl Sweep {
                     continue;
                 }
                 progress.check()?;
+                let ahead = if forwards {
+                    place + LOOK_AHEAD
+                } else {
+                    place.wrapping_sub(LOOK_AHEAD)
+                };
+                if order.len() > CACHED_NODES && is_stale.get(ahead) == Some(&true) {
+                    prefetch(table, marks, &incoming[order[ahead]], self.visited[ahead]);
+                }
                 time += 1;
                 let (node, since) = (
                     order[place],
@@ -142,6 +149,20 @@ fn wake(arcs: &[(u32, f64)], marks: &[Mark], is_stale: &mut [bool]) {
     }
     arcs.iter()
         .for_each(|&(next, _)| is_stale[marks[next as usize].place as usize] = true);
+}
+
+#[inline(always)]
+fn prefetch(table: &[Lanes], marks: &[Mark], arcs: &[(u32, f64)], since: u32) {
+    let lines: &[[f64; 8]] = bytemuck::cast_slice(table);
+    for &(from, _) in arcs.iter().take(LANES) {
+        let mark = marks[from as usize];
+        let place = if mark.changed > since {
+            mark.place as usize
+        } else {
+            0
+        };
+        (0..LANES / 8).for_each(|line| prefetch_index(lines, place * (LANES / 8) + line));
+    }
 }
 
 type Vectors<S> = [f64x8<S>; LANES / 8];
