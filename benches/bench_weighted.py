@@ -93,12 +93,18 @@ def weighted_large():
 @case
 def sampled_edges():
     """A BA and an ER graph of 8,000 nodes with real weights, whose bins come from a sample."""
-    pair = [networks.with_weights(make(8000), WEIGHTS["real"]) for make in (networks.ba, networks.er)]
-    header("Budget", "Largest error in a bin's share", "Divergence", "Weights times 0.1", "Times 3.7")
+    pair = [
+        networks.with_weights(make(8000), WEIGHTS["real"]) for make in (networks.ba, networks.er)
+    ]
+    header(
+        "Budget", "Largest error in a bin's share", "Divergence", "Weights times 0.1", "Times 3.7"
+    )
     for memory in [1e9, 8e9]:
         edges = portraits(pair, weight=True, memory=memory)[0].bin_edges
         # Nearly every pair of nodes has a length of its own.
-        counts = sum(portrait(graph, weight=True, bins=edges).path_length_counts() for graph in pair)
+        counts = sum(
+            portrait(graph, weight=True, bins=edges).path_length_counts() for graph in pair
+        )
         counts[0] -= sum(map(len, pair))
         values = [
             portrait_divergence(*pair, weight=partial(np.multiply, unit), memory=memory)

@@ -7,9 +7,8 @@ import re
 import shutil
 from pathlib import Path
 
-import pytest
-
 import netportrait
+import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

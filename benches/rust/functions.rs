@@ -40,18 +40,11 @@ fn graphs(c: &mut Criterion) {
         |n| (n as usize, random_edges(n, 8, 1)),
         |(n, edges)| Graph::from_edges(*n, edges),
     );
-    let text = |n| {
-        random_edges(n, 8, 1)
-            .iter()
-            .map(|[a, b]| format!("{a} {b}\n"))
-            .collect::<String>()
-    };
+    let text =
+        |n| random_edges(n, 8, 1).iter().map(|[a, b]| format!("{a} {b}\n")).collect::<String>();
     time(c, "read_graph", sizes, text, |text| {
         read_graph(
-            Input::Bytes {
-                name: "random.edges",
-                bytes: text.as_bytes(),
-            },
+            Input::Bytes { name: "random.edges", bytes: text.as_bytes() },
             &ReadOptions::default(),
             NONE,
         )
@@ -60,17 +53,9 @@ fn graphs(c: &mut Criterion) {
 
 fn portraits(c: &mut Criterion) {
     let (options, js) = (&PortraitOptions::default(), Comparison::default());
-    time(
-        c,
-        "portrait",
-        [100, 10_000],
-        |n| random(n, 1),
-        |graph| portrait(graph, options, NONE),
-    );
+    time(c, "portrait", [100, 10_000], |n| random(n, 1), |graph| portrait(graph, options, NONE));
     let ready = |n| [1, 2].map(|seed| portrait(&random(n, seed), options, NONE).unwrap());
-    time(c, "divergence", [100, 10_000], ready, |[a, b]| {
-        js.divergence(a, b)
-    });
+    time(c, "divergence", [100, 10_000], ready, |[a, b]| js.divergence(a, b));
     time(c, "to_and_from_bytes", [100, 10_000], ready, |[a, _]| {
         Portrait::from_bytes(&a.to_bytes())
     });
@@ -93,9 +78,7 @@ fn portraits(c: &mut Criterion) {
 
 fn models(c: &mut Criterion) {
     let (sizes, graph) = ([100, 10_000], |n| random(n, 1));
-    time(c, "onion_decomposition", sizes, graph, |graph| {
-        onion_decomposition(graph, NONE)
-    });
+    time(c, "onion_decomposition", sizes, graph, |graph| onion_decomposition(graph, NONE));
     time(c, "select_model", sizes, graph, |graph| {
         select_model(graph, &Model::CONFIGURATION, Method::Exact, NONE)
     });
@@ -106,17 +89,9 @@ fn models(c: &mut Criterion) {
         Sampler::new(graph, Model::Lcm, None, NONE)?.draw(1, 0, NONE)
     });
     time(c, "rewire", sizes, graph, |graph| {
-        rewire(
-            graph,
-            graph.num_edges() as u64,
-            Rewiring::PreserveDegrees,
-            1,
-            NONE,
-        )
+        rewire(graph, graph.num_edges() as u64, Rewiring::PreserveDegrees, 1, NONE)
     });
-    time(c, "null_test", [100, 1000], graph, |graph| {
-        NullTest::default().one_graph(graph, NONE)
-    });
+    time(c, "null_test", [100, 1000], graph, |graph| NullTest::default().one_graph(graph, NONE));
 }
 
 criterion_group! {

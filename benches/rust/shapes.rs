@@ -5,9 +5,7 @@ use rand::{RngExt, SeedableRng, rngs::ChaCha8Rng};
 
 pub fn random_edges(nodes: u32, degree: u32, seed: u64) -> Vec<[u32; 2]> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    (0..nodes * degree / 2)
-        .map(|_| [(); 2].map(|()| rng.random_range(0..nodes)))
-        .collect()
+    (0..nodes * degree / 2).map(|_| [(); 2].map(|()| rng.random_range(0..nodes))).collect()
 }
 
 pub fn random(nodes: u32, seed: u64) -> Graph {

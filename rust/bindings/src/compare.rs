@@ -27,19 +27,10 @@ pub fn compare_graphs<'py>(
     work: Work,
 ) -> PyResult<Floats<'py>> {
     let (py, graphs, pairs) = (pairs.py(), inner_graphs(&graphs), options::pairs(pairs)?);
-    let (options, comparison) = (
-        options::portrait_options(options)?,
-        options::comparison(comparison)?,
-    );
+    let (options, comparison) =
+        (options::portrait_options(options)?, options::comparison(comparison)?);
     let values = work.run(|progress| {
-        pairwise_divergence(
-            &graphs,
-            pairs,
-            Binning::Pair,
-            &options,
-            comparison,
-            progress,
-        )
+        pairwise_divergence(&graphs, pairs, Binning::Pair, &options, comparison, progress)
     })?;
     Ok(values.into_pyarray(py))
 }
@@ -51,11 +42,7 @@ pub fn compare_portraits<'py>(
     comparison: &Bound<PyAny>,
     work: Work,
 ) -> PyResult<Floats<'py>> {
-    let (py, portraits, pairs) = (
-        pairs.py(),
-        inner_portraits(&portraits),
-        options::pairs(pairs)?,
-    );
+    let (py, portraits, pairs) = (pairs.py(), inner_portraits(&portraits), options::pairs(pairs)?);
     let comparison = options::comparison(comparison)?;
     let values = work.run(|progress| comparison.pairwise(&portraits, pairs, progress))?;
     Ok(values.into_pyarray(py))

@@ -40,19 +40,11 @@ pub fn onion_decomposition<'py>(
     work: Work,
 ) -> PyResult<(Column<'py>, Column<'py>, Table<'py>)> {
     let graph = &graph.0;
-    let onion = work.run_sized(is_small(graph), |progress| {
-        netportrait::onion_decomposition(graph, progress)
-    })?;
-    let layers = onion
-        .layers()
-        .iter()
-        .map(|layer| [layer.core, layer.layer_in_core]);
+    let onion = work
+        .run_sized(is_small(graph), |progress| netportrait::onion_decomposition(graph, progress))?;
+    let layers = onion.layers().iter().map(|layer| [layer.core, layer.layer_in_core]);
     let degrees = (0..graph.num_nodes() as u32).map(|node| graph.neighbors(node).len() as i64);
-    Ok((
-        PyArray1::from_iter(py, degrees),
-        column(py, onion.node_layers()),
-        table(py, layers)?,
-    ))
+    Ok((PyArray1::from_iter(py, degrees), column(py, onion.node_layers()), table(py, layers)?))
 }
 
 /// Each node's type, and the tables of types, groups and the edge matrix.
@@ -64,27 +56,16 @@ pub fn constraints<'py>(
     work: Work,
 ) -> PyResult<(Column<'py>, Table<'py>, Table<'py>, Table<'py>)> {
     let (graph, model) = (&graph.0, parse_option("model", model).or_raise()?);
-    let kept = work.run_sized(is_small(graph), |progress| {
-        Constraints::new(graph, model, progress)
-    })?;
-    let types = kept
-        .types()
-        .iter()
-        .map(|kind| [kind.degree, kind.count, kind.group]);
+    let kept =
+        work.run_sized(is_small(graph), |progress| Constraints::new(graph, model, progress))?;
+    let types = kept.types().iter().map(|kind| [kind.degree, kind.count, kind.group]);
     let groups = kept.groups().iter().map(|group| {
         let [red, black, green] = group.colours;
         [group.layer, red, black, green]
     });
-    let blocks = kept
-        .edge_matrix()
-        .iter()
-        .map(|block| [block.groups[0], block.groups[1], block.edges]);
-    Ok((
-        column(py, kept.node_types()),
-        table(py, types)?,
-        table(py, groups)?,
-        table(py, blocks)?,
-    ))
+    let blocks =
+        kept.edge_matrix().iter().map(|block| [block.groups[0], block.groups[1], block.edges]);
+    Ok((column(py, kept.node_types()), table(py, types)?, table(py, groups)?, table(py, blocks)?))
 }
 
 /// The numerator and the denominator as little-endian bytes.
@@ -109,31 +90,15 @@ pub fn select_model(
     mean_field: bool,
     work: Work,
 ) -> PyResult<(String, Vec<Length>, Length)> {
-    let models = models
-        .iter()
-        .map(|model| parse_option("model", model).or_raise());
+    let models = models.iter().map(|model| parse_option("model", model).or_raise());
     let models: Vec<Model> = models.collect::<PyResult<_>>()?;
-    let method = if mean_field {
-        Method::MeanField
-    } else {
-        Method::Exact
-    };
+    let method = if mean_field { Method::MeanField } else { Method::Exact };
     let selection =
         work.run(|progress| netportrait::select_model(&graph.0, &models, method, progress))?;
     let fields = |length: &DescriptionLength| {
         let (model, factor) = (length.model.to_string(), length.compression_factor());
-        (
-            model,
-            length.entropy,
-            length.type_bits,
-            length.matrix_bits,
-            factor,
-        )
+        (model, length.entropy, length.type_bits, length.matrix_bits, factor)
     };
     let lengths = selection.lengths.iter().map(fields).collect();
-    Ok((
-        selection.best.to_string(),
-        lengths,
-        fields(&selection.baseline),
-    ))
+    Ok((selection.best.to_string(), lengths, fields(&selection.baseline)))
 }

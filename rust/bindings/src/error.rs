@@ -22,11 +22,7 @@ impl<T> OrRaise<T> for netportrait::Result<T> {
             // Python knows the graphs by name, and may have passed only some of them.
             Error::InCollection { index, source } => Python::attach(|py| {
                 let raised = PyValueError::new_err(source.to_string());
-                raised
-                    .value(py)
-                    .setattr("graph_index", index)
-                    .err()
-                    .unwrap_or(raised)
+                raised.value(py).setattr("graph_index", index).err().unwrap_or(raised)
             }),
             _ => PyValueError::new_err(error.to_string()),
         })

@@ -31,12 +31,7 @@ impl PyGraph {
         let graph = GraphBuilder::new(labels.len()?)
             .directed(directed)
             .both_ways(both_ways)
-            .weights(
-                weights
-                    .as_ref()
-                    .map(|weights| weights.as_slice())
-                    .transpose()?,
-            )
+            .weights(weights.as_ref().map(|weights| weights.as_slice()).transpose()?)
             .reciprocal(reciprocal)
             .combine(parse_option("combine", combine).or_raise()?)
             .names(&|node| label(labels, node))
@@ -69,10 +64,7 @@ impl PyGraph {
             rounding,
             ..Default::default()
         };
-        matrix
-            .and_then(|matrix| matrix.to_graph(options))
-            .map(Self)
-            .or_raise()
+        matrix.and_then(|matrix| matrix.to_graph(options)).map(Self).or_raise()
     }
 
     #[getter]
@@ -97,16 +89,12 @@ impl PyGraph {
 
     fn edges<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i64>>> {
         let mut ends = Vec::with_capacity(2 * self.0.num_edges());
-        self.0
-            .edges()
-            .for_each(|edge| ends.extend(edge.map(i64::from)));
+        self.0.edges().for_each(|edge| ends.extend(edge.map(i64::from)));
         ends.into_pyarray(py).reshape([self.0.num_edges(), 2])
     }
 
     fn lengths<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<f64>>> {
-        self.0
-            .edge_lengths()
-            .map(|lengths| PyArray1::from_iter(py, lengths))
+        self.0.edge_lengths().map(|lengths| PyArray1::from_iter(py, lengths))
     }
 }
 
@@ -115,11 +103,7 @@ impl PyGraph {
 enum Entries<'py> {
     Floats(PyReadonlyArray2<'py, f64>),
     Bytes(PyReadonlyArray2<'py, u8>),
-    Sparse(
-        PyReadonlyArray1<'py, u32>,
-        PyReadonlyArray1<'py, u32>,
-        PyReadonlyArray1<'py, f64>,
-    ),
+    Sparse(PyReadonlyArray1<'py, u32>, PyReadonlyArray1<'py, u32>, PyReadonlyArray1<'py, f64>),
 }
 
 /// A list of tuples as an array, several times faster than NumPy makes it.
@@ -134,9 +118,7 @@ pub fn node_pairs<'py>(pairs: &Bound<'py, PyList>) -> PyResult<Bound<'py, PyArra
 }
 
 fn label(labels: &Bound<PyAny>, node: u32) -> String {
-    labels
-        .get_item(node)
-        .map_or_else(|_| node.to_string(), |label| format!("{label:?}"))
+    labels.get_item(node).map_or_else(|_| node.to_string(), |label| format!("{label:?}"))
 }
 
 /// Narrows a C-ordered array of shape (E, 2): unsigned from rustworkx, signed from elsewhere.
@@ -149,10 +131,7 @@ fn narrowed(edges: &Bound<PyAny>) -> PyResult<Vec<[u32; 2]>> {
         let (pairs, _) = edges.as_slice()?.as_chunks::<2>();
         let node = |end: T| end.try_into().unwrap_or(u32::MAX);
         let narrowed: Vec<_> = pairs.iter().map(|pair| pair.map(node)).collect();
-        match narrowed
-            .iter()
-            .position(|&[from, to]| from.max(to) as usize >= MAX_NODES)
-        {
+        match narrowed.iter().position(|&[from, to]| from.max(to) as usize >= MAX_NODES) {
             None => Ok(narrowed),
             Some(index) => Err(PyValueError::new_err(format!(
                 "edge {index} is {:?}, but node indices run from 0 to {}",

@@ -16,17 +16,9 @@ use crate::work::Work;
 type Outcome<'py> = (f64, f64, f64, Bound<'py, PyArray1<f64>>, String);
 
 fn outcome(py: Python, result: NullResult) -> Outcome {
-    let (null, alternative) = (
-        result.null_distribution.into_pyarray(py),
-        result.alternative.to_string(),
-    );
-    (
-        result.statistic,
-        result.pvalue,
-        result.z_score,
-        null,
-        alternative,
-    )
+    let (null, alternative) =
+        (result.null_distribution.into_pyarray(py), result.alternative.to_string());
+    (result.statistic, result.pvalue, result.z_score, null, alternative)
 }
 
 /// Checked settings, with the one or two graphs that they are for.
@@ -102,10 +94,7 @@ impl PyNullTest {
         work: Work,
     ) -> PyResult<Outcome<'py>> {
         let portraits = inner_portraits(&portraits);
-        Ok(outcome(
-            py,
-            work.run(|progress| self.test.conclude_one(&portraits, progress))?,
-        ))
+        Ok(outcome(py, work.run(|progress| self.test.conclude_one(&portraits, progress))?))
     }
 
     fn conclude_two<'py>(&self, py: Python<'py>, divergences: Vec<f64>) -> PyResult<Outcome<'py>> {

@@ -23,12 +23,7 @@ pub fn portrait_options(options: &Bound<PyAny>) -> PyResult<PortraitOptions> {
         Some(SourcesArg::Nodes(nodes)) => Sources::Nodes(nodes),
     };
     let (rtol, memory) = (number("rtol", &rtol)?, number("memory", &memory)? as usize);
-    Ok(PortraitOptions {
-        bins: parse_bins(&bins)?,
-        rtol,
-        memory,
-        sources,
-    })
+    Ok(PortraitOptions { bins: parse_bins(&bins)?, rtol, memory, sources })
 }
 
 #[derive(FromPyObject)]
@@ -42,11 +37,7 @@ fn parse_bins(bins: &Bound<PyAny>) -> PyResult<Bins> {
         Ok(rule) if rule == "sturges" => Some(Bins::Sturges),
         Ok(rule) if rule == "fd" => Some(Bins::FreedmanDiaconis),
         Ok(_) => None,
-        Err(_) => bins
-            .extract()
-            .map(Bins::Count)
-            .or_else(|_| bins.extract().map(Bins::Edges))
-            .ok(),
+        Err(_) => bins.extract().map(Bins::Count).or_else(|_| bins.extract().map(Bins::Edges)).ok(),
     };
     parsed.ok_or_else(|| {
         PyValueError::new_err(format!(
@@ -60,9 +51,7 @@ pub fn comparison(comparison: &Bound<PyAny>) -> PyResult<Comparison> {
     let (measure, resolution): (Bound<PyAny>, Option<Bound<PyAny>>) = comparison.extract()?;
     Ok(Comparison {
         measure: parse_option("measure", &measure.str()?.to_cow()?).or_raise()?,
-        resolution: resolution
-            .map(|resolution| number("resolution", &resolution))
-            .transpose()?,
+        resolution: resolution.map(|resolution| number("resolution", &resolution)).transpose()?,
     })
 }
 

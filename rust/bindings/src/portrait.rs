@@ -64,23 +64,17 @@ impl PyPortrait {
     }
 
     fn bin_edges<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<f64>>> {
-        self.0
-            .bin_edges()
-            .map(|edges| PyArray1::from_slice(py, edges))
+        self.0.bin_edges().map(|edges| PyArray1::from_slice(py, edges))
     }
 
     fn dense<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i64>>> {
-        on_this_thread(py, || self.0.to_dense())?
-            .into_pyarray(py)
-            .reshape(self.shape())
+        on_this_thread(py, || self.0.to_dense())?.into_pyarray(py).reshape(self.shape())
     }
 
     /// `(row, column, count)` for each occupied cell.
     fn cells<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i64>>> {
         let row = |row: usize| {
-            self.0
-                .row(row)
-                .flat_map(move |cell| [row as i64, cell.size.into(), cell.count.into()])
+            self.0.row(row).flat_map(move |cell| [row as i64, cell.size.into(), cell.count.into()])
         };
         let values: Vec<i64> = (0..self.0.num_rows()).flat_map(row).collect();
         let shape = [values.len() / 3, 3];
@@ -117,10 +111,8 @@ pub fn is_brief(graphs: &[&Graph]) -> bool {
 #[pyfunction]
 pub fn portrait(graph: &PyGraph, options: &Bound<PyAny>, work: Work) -> PyResult<PyPortrait> {
     let (graph, options) = (&graph.0, portrait_options(options)?);
-    work.run_sized(is_brief(&[graph]), |progress| {
-        netportrait::portrait(graph, &options, progress)
-    })
-    .map(PyPortrait)
+    work.run_sized(is_brief(&[graph]), |progress| netportrait::portrait(graph, &options, progress))
+        .map(PyPortrait)
 }
 
 #[pyfunction]
@@ -154,9 +146,7 @@ pub struct PyLengths(DistinctLengths);
 impl PyLengths {
     #[new]
     fn new(lengths: PyReadonlyArray1<f64>, level: u32, longest: f64) -> PyResult<Self> {
-        DistinctLengths::from_parts(lengths.as_slice()?, level, longest)
-            .map(Self)
-            .or_raise()
+        DistinctLengths::from_parts(lengths.as_slice()?, level, longest).map(Self).or_raise()
     }
 
     fn __getnewargs__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyArray1<f64>>, u32, f64) {
@@ -167,14 +157,12 @@ impl PyLengths {
     #[staticmethod]
     fn of(graphs: Vec<Bound<PyGraph>>, options: &Bound<PyAny>, work: Work) -> PyResult<Self> {
         let (graphs, options) = (inner_graphs(&graphs), portrait_options(options)?);
-        work.run(|progress| DistinctLengths::of(&graphs, &options, progress))
-            .map(Self)
+        work.run(|progress| DistinctLengths::of(&graphs, &options, progress)).map(Self)
     }
 
     fn union(&self, other: &Self, options: &Bound<PyAny>, work: Work) -> PyResult<Self> {
         let memory = portrait_options(options)?.memory;
-        work.run(|progress| self.0.union(&other.0, memory, progress))
-            .map(Self)
+        work.run(|progress| self.0.union(&other.0, memory, progress)).map(Self)
     }
 
     fn edges(&self, options: &Bound<PyAny>, work: Work) -> PyResult<Vec<f64>> {

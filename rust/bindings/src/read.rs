@@ -27,9 +27,7 @@ pub fn read_graph<'py>(
 ) -> PyResult<(PyNetwork<'py>, String)> {
     let options = options.try_into()?;
     let reading = source.with_input(|input| {
-        work.run_sized(is_brief(input), |progress| {
-            read::read_graph(input, &options, progress)
-        })
+        work.run_sized(is_brief(input), |progress| read::read_graph(input, &options, progress))
     })?;
     Ok((network(py, reading.value)?, reading.description))
 }
@@ -50,17 +48,9 @@ pub fn read_graphs<'py>(
             _ => read::read_graphs(input, &options, progress),
         })
     })?;
-    let networks = reading
-        .value
-        .networks
-        .into_iter()
-        .map(|read| network(py, read));
+    let networks = reading.value.networks.into_iter().map(|read| network(py, read));
     let networks = networks.collect::<PyResult<_>>()?;
-    Ok((
-        labels(py, reading.value.labels)?,
-        networks,
-        reading.description,
-    ))
+    Ok((labels(py, reading.value.labels)?, networks, reading.description))
 }
 
 #[pyfunction]
@@ -78,10 +68,7 @@ fn is_brief(input: Input) -> bool {
         return false;
     };
     let is_packed = path.extension().is_some_and(|extension| extension == "gz");
-    !is_packed
-        && path
-            .metadata()
-            .is_ok_and(|file| file.is_file() && file.len() < BRIEF_BYTES)
+    !is_packed && path.metadata().is_ok_and(|file| file.is_file() && file.len() < BRIEF_BYTES)
 }
 
 /// A path, `(name, bytes)` or `(names, columns)`.

@@ -33,11 +33,6 @@ pub fn rewire(
     seed: u64,
     work: Work,
 ) -> PyResult<PyGraph> {
-    let kind = if preserve_degrees {
-        Rewiring::PreserveDegrees
-    } else {
-        Rewiring::Random
-    };
-    work.run(|progress| netportrait::rewire(&graph.0, n_changes, kind, seed, progress))
-        .map(PyGraph)
+    let kind = if preserve_degrees { Rewiring::PreserveDegrees } else { Rewiring::Random };
+    work.run(|progress| netportrait::rewire(&graph.0, n_changes, kind, seed, progress)).map(PyGraph)
 }

@@ -124,10 +124,8 @@ fn watch<T: Send>(
                 // The job panicked, and the scope passes that on.
                 Err(RecvTimeoutError::Disconnected) => return Err(PyRuntimeError::new_err(())),
                 Err(RecvTimeoutError::Timeout) if failure.is_none() => {
-                    failure = py
-                        .check_signals()
-                        .and_then(|()| report(monitor.fraction_done()))
-                        .err();
+                    failure =
+                        py.check_signals().and_then(|()| report(monitor.fraction_done())).err();
                     if failure.is_some() {
                         monitor.cancel();
                     }
@@ -148,19 +146,12 @@ fn with_pool<T>(threads: usize, body: impl FnOnce(&ThreadPool) -> PyResult<T>) -
 
     let mut idle = lock();
     // A parent's pool has no workers here, and dropping it could wait for one of their locks.
-    idle.extract_if(.., |(owner, _)| *owner != process)
-        .for_each(std::mem::forget);
-    let pool = match idle
-        .iter()
-        .position(|(_, pool)| pool.current_num_threads() == threads)
-    {
+    idle.extract_if(.., |(owner, _)| *owner != process).for_each(std::mem::forget);
+    let pool = match idle.iter().position(|(_, pool)| pool.current_num_threads() == threads) {
         Some(index) => idle.remove(index).1,
-        None => ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()
-            .map_err(|error| {
-                PyRuntimeError::new_err(format!("could not start {threads} threads: {error}"))
-            })?,
+        None => ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
+            PyRuntimeError::new_err(format!("could not start {threads} threads: {error}"))
+        })?,
     };
     drop(idle);
 

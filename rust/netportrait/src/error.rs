@@ -90,10 +90,7 @@ impl Error {
     pub fn in_collection(self, index: usize) -> Self {
         match self {
             Self::Interrupted | Self::OutOfMemory { .. } => self,
-            _ => Self::InCollection {
-                index,
-                source: Box::new(self),
-            },
+            _ => Self::InCollection { index, source: Box::new(self) },
         }
     }
 

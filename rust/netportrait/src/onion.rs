@@ -95,11 +95,7 @@ pub(crate) fn require_undirected(graph: &Graph) -> Result<()> {
 /// The onion of a graph that has passed [`require_undirected`].
 pub(crate) fn peel(graph: &Graph, progress: Progress) -> Result<Onion> {
     let num_nodes = graph.num_nodes();
-    let mut degrees: Vec<u32> = graph
-        .adjacency()
-        .iter()
-        .map(|row| row.len() as u32)
-        .collect();
+    let mut degrees: Vec<u32> = graph.adjacency().iter().map(|row| row.len() as u32).collect();
     let mut remaining: Vec<u32> = (0..num_nodes as u32).collect();
     let mut node_layers = vec![0; num_nodes];
     let mut layers = Vec::new();
@@ -129,11 +125,7 @@ pub(crate) fn peel(graph: &Graph, progress: Progress) -> Result<Onion> {
         while peeled < queue.len() {
             let layer = std::mem::replace(&mut peeled, queue.len())..peeled;
             layer_in_core += 1;
-            layers.push(Layer {
-                core,
-                layer_in_core,
-                size: layer.len() as u32,
-            });
+            layers.push(Layer { core, layer_in_core, size: layer.len() as u32 });
             for first in layer.step_by(BATCH) {
                 let batch = &queue[first..peeled.min(first + BATCH)];
                 progress.advance(batch.len() as f64 / num_nodes as f64)?;
@@ -141,17 +133,13 @@ pub(crate) fn peel(graph: &Graph, progress: Progress) -> Result<Onion> {
                     node_layers[node as usize] = layers.len() as u32;
                     rows.push(graph.neighbors(node));
                 }
-                rows.drain(..)
-                    .for_each(|row| neighbors.extend_from_slice(row));
+                rows.drain(..).for_each(|row| neighbors.extend_from_slice(row));
                 lower_degrees(&neighbors, &mut degrees, core, &mut queue);
                 neighbors.clear();
             }
         }
     }
-    Ok(Onion {
-        node_layers,
-        layers,
-    })
+    Ok(Onion { node_layers, layers })
 }
 
 /// Takes an edge from each of `nodes`, and queues those that fall to `core`.

@@ -26,12 +26,6 @@ pub(crate) fn share_out<State: Send>(
         }
         state.map(Ok)
     };
-    let workers = rayon::current_num_threads()
-        .min(tasks)
-        .min(max_workers.max(1));
-    (0..workers)
-        .into_par_iter()
-        .with_max_len(1)
-        .filter_map(work)
-        .collect()
+    let workers = rayon::current_num_threads().min(tasks).min(max_workers.max(1));
+    (0..workers).into_par_iter().with_max_len(1).filter_map(work).collect()
 }

@@ -30,10 +30,7 @@ pub struct Monitor {
 impl Monitor {
     /// The handle to pass to the job.
     pub fn progress(&self) -> Progress<'_> {
-        Progress {
-            monitor: Some(self),
-            share: 1.0,
-        }
+        Progress { monitor: Some(self), share: 1.0 }
     }
 
     /// How much of the job is done, from 0 to 1.
@@ -57,18 +54,12 @@ pub struct Progress<'a> {
 
 impl Progress<'_> {
     /// For work that nobody watches.
-    pub const NONE: Self = Self {
-        monitor: None,
-        share: 0.0,
-    };
+    pub const NONE: Self = Self { monitor: None, share: 0.0 };
 
     /// The handle for a step that is `fraction` of this work.
     #[must_use]
     pub fn part(self, fraction: f64) -> Self {
-        Self {
-            share: self.share * fraction,
-            ..self
-        }
+        Self { share: self.share * fraction, ..self }
     }
 
     /// The handle for one of `count` equal steps.
@@ -80,9 +71,7 @@ impl Progress<'_> {
     /// Records that a further `fraction` of this work is done, then [checks](Self::check).
     pub fn advance(self, fraction: f64) -> Result<()> {
         if let Some(monitor) = self.monitor {
-            monitor
-                .done
-                .fetch_add((self.share * fraction * WHOLE) as u64, Relaxed);
+            monitor.done.fetch_add((self.share * fraction * WHOLE) as u64, Relaxed);
         }
         self.check()
     }

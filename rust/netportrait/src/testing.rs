@@ -21,25 +21,14 @@ pub fn seeded(cases: u32) -> Config {
 pub fn levels() -> Vec<Level> {
     let best = Level::new();
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    let between = [
-        best.as_sse4_2().map(Level::Sse4_2),
-        best.as_avx2().map(Level::Avx2),
-    ];
+    let between = [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)];
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
     let between = [None];
-    between
-        .into_iter()
-        .flatten()
-        .chain([Level::baseline(), best])
-        .collect()
+    between.into_iter().flatten().chain([Level::baseline(), best]).collect()
 }
 
 pub fn on_threads<T: Send>(threads: usize, job: impl FnOnce() -> T + Send) -> T {
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build()
-        .unwrap()
-        .install(job)
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(job)
 }
 
 /// The edges of a graph, before it is built.
@@ -53,13 +42,7 @@ pub struct Sketch {
 
 impl std::fmt::Debug for Sketch {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(
-            out,
-            "{} nodes, {} edges, seed {}",
-            self.num_nodes,
-            self.edges.len(),
-            self.seed
-        )
+        write!(out, "{} nodes, {} edges, seed {}", self.num_nodes, self.edges.len(), self.seed)
     }
 }
 
@@ -77,44 +60,25 @@ impl Sketch {
                 pick <= 0.0
             });
             let other = rng.random_range(0..node);
-            let mut link = |to: u32| {
-                edges.push(if rng.random_bool(0.8) {
-                    [node, to]
-                } else {
-                    [to, node]
-                })
-            };
+            let mut link =
+                |to: u32| edges.push(if rng.random_bool(0.8) { [node, to] } else { [to, node] });
             match step {
                 Some(1) => link(node - 1),
                 Some(2) => link(other),
-                Some(5) => [node - 1, node.saturating_sub(20)]
-                    .into_iter()
-                    .for_each(link),
+                Some(5) => [node - 1, node.saturating_sub(20)].into_iter().for_each(link),
                 Some(6) => [other, other / 2, node - 1].into_iter().for_each(link),
                 Some(7) => (other..node).take(60).for_each(link),
                 Some(step @ (3 | 4)) => {
                     let copy =
                         |edge: &[u32; 2]| edge.map(|end| if end == other { node } else { end });
-                    let copies: Vec<_> = edges
-                        .iter()
-                        .filter(|edge| edge.contains(&other))
-                        .map(copy)
-                        .collect();
-                    edges.extend(
-                        copies
-                            .into_iter()
-                            .chain((step == 4).then_some([node, other])),
-                    );
+                    let copies: Vec<_> =
+                        edges.iter().filter(|edge| edge.contains(&other)).map(copy).collect();
+                    edges.extend(copies.into_iter().chain((step == 4).then_some([node, other])));
                 }
                 _ => {}
             }
         }
-        Self {
-            num_nodes,
-            edges,
-            directed,
-            seed,
-        }
+        Self { num_nodes, edges, directed, seed }
     }
 
     pub fn rng(&self) -> ChaCha8Rng {
@@ -124,22 +88,12 @@ impl Sketch {
     pub fn relabelled(&self) -> Self {
         let mut labels: Vec<u32> = (0..self.num_nodes as u32).collect();
         labels.shuffle(&mut self.rng());
-        let edges = self
-            .edges
-            .iter()
-            .map(|edge| edge.map(|end| labels[end as usize]))
-            .collect();
-        Self {
-            edges,
-            ..self.clone()
-        }
+        let edges = self.edges.iter().map(|edge| edge.map(|end| labels[end as usize])).collect();
+        Self { edges, ..self.clone() }
     }
 
     pub fn graph(&self) -> Graph {
-        GraphBuilder::new(self.num_nodes)
-            .directed(self.directed)
-            .build(&self.edges)
-            .unwrap()
+        GraphBuilder::new(self.num_nodes).directed(self.directed).build(&self.edges).unwrap()
     }
 
     /// With a weight for each edge, made from a uniform number between 0 and 1.

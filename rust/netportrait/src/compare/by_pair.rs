@@ -38,10 +38,8 @@ pub fn divergences(
     // The last group that was searched, which is often the next to be needed.
     let mut held: Option<(&Range<usize>, Vec<Searched>)> = None;
     for (index, firsts) in groups.iter().enumerate() {
-        let mut own = held
-            .take()
-            .filter(|(group, _)| *group == firsts)
-            .map(|(_, searched)| searched);
+        let mut own =
+            held.take().filter(|(group, _)| *group == firsts).map(|(_, searched)| searched);
         // Backwards, so that the group to follow this one is held at the end.
         for seconds in groups[index..].iter().rev() {
             let block = [firsts, seconds];

@@ -55,27 +55,17 @@ impl Distribution {
             let shells = portrait.shells(row);
             if comparison.measure == Measure::Js2018 && !shells.is_empty() {
                 let pairs = shells.iter().map(|cell| cell.pairs()).sum::<u64>() as f64;
-                portrait
-                    .row(row)
-                    .for_each(|cell| add(cell.size, f64::from(cell.count) * pairs));
+                portrait.row(row).for_each(|cell| add(cell.size, f64::from(cell.count) * pairs));
             } else {
                 let column = |size: u32| {
-                    comparison
-                        .resolution
-                        .map_or(size, |r| (r * f64::from(size).log2()) as u32)
+                    comparison.resolution.map_or(size, |r| (r * f64::from(size).log2()) as u32)
                 };
-                shells
-                    .iter()
-                    .for_each(|cell| add(column(cell.size), cell.pairs() as f64));
+                shells.iter().for_each(|cell| add(column(cell.size), cell.pairs() as f64));
             }
         }
         let total = mass(&strips);
         set_entropies(&mut strips, total);
-        Self {
-            keys,
-            strips,
-            total,
-        }
+        Self { keys, strips, total }
     }
 
     /// What both have in one `row`, or in all. `shared` is the room for it.
@@ -92,24 +82,14 @@ impl Distribution {
             shared.extend((a == b).then_some([i as u32, j as u32]));
             (i, j) = (i + usize::from(a <= b), j + usize::from(b <= a));
         }
-        Overlap {
-            sides: [p, q],
-            shared,
-        }
+        Overlap { sides: [p, q], shared }
     }
 
     fn part(&self, row: Option<usize>) -> (&[u64], Side<'_>) {
         let start = |row: usize| self.keys.partition_point(|&key| key >> 32 < row as u64);
         let span = row.map_or(0..self.keys.len(), |row| start(row)..start(row + 1));
         let strips = &self.strips[span.clone()];
-        (
-            &self.keys[span],
-            Side {
-                strips,
-                mass: mass(strips),
-                total: self.total,
-            },
-        )
+        (&self.keys[span], Side { strips, mass: mass(strips), total: self.total })
     }
 }
 
@@ -143,11 +123,7 @@ impl Catalogue {
         let mut known = HashMap::default();
         let entries = portraits.iter().map(|portrait| {
             progress.check()?;
-            let Distribution {
-                keys,
-                strips,
-                total,
-            } = Distribution::new(portrait, comparison);
+            let Distribution { keys, strips, total } = Distribution::new(portrait, comparison);
             let number = |&key: &u64| {
                 let next = known.len() as u32;
                 *known.entry(key).or_insert(next)
@@ -158,10 +134,7 @@ impl Catalogue {
                 total,
             })
         });
-        Ok(Self {
-            entries: entries.collect::<Result<_>>()?,
-            num_strips: known.len(),
-        })
+        Ok(Self { entries: entries.collect::<Result<_>>()?, num_strips: known.len() })
     }
 
     pub fn matcher(&self) -> Matcher<'_> {
@@ -185,25 +158,15 @@ pub struct Matcher<'a> {
 
 impl Matcher<'_> {
     pub fn overlap(&mut self, first: usize, second: usize) -> Overlap<'_> {
-        let (p, q, positions) = (
-            &self.entries[first],
-            &self.entries[second],
-            &mut self.positions[..],
-        );
+        let (p, q, positions) =
+            (&self.entries[first], &self.entries[second], &mut self.positions[..]);
         if self.first != Some(first) {
-            let previous = self
-                .first
-                .replace(first)
-                .map_or(&[][..], |index| &self.entries[index].numbers);
-            previous
-                .iter()
-                .for_each(|&number| positions[number as usize] = ABSENT);
-            (0..)
-                .zip(&p.numbers)
-                .for_each(|(i, &number)| positions[number as usize] = i);
+            let previous =
+                self.first.replace(first).map_or(&[][..], |index| &self.entries[index].numbers);
+            previous.iter().for_each(|&number| positions[number as usize] = ABSENT);
+            (0..).zip(&p.numbers).for_each(|(i, &number)| positions[number as usize] = i);
         }
-        self.shared
-            .resize(self.shared.len().max(q.numbers.len()), [0; 2]);
+        self.shared.resize(self.shared.len().max(q.numbers.len()), [0; 2]);
         let (shared, mut len) = (&mut self.shared[..], 0);
         for (j, &number) in (0..).zip(&q.numbers) {
             let i = positions[number as usize];
@@ -215,9 +178,6 @@ impl Matcher<'_> {
             mass: entry.total,
             total: entry.total,
         });
-        Overlap {
-            sides,
-            shared: &shared[..len],
-        }
+        Overlap { sides, shared: &shared[..len] }
     }
 }

@@ -7,11 +7,7 @@ pub fn divergence(a: &Portrait, b: &Portrait) -> f64 {
     let (mut weighted, mut total) = (0.0, 0.0);
     for row in 0..a.num_rows().max(b.num_rows()) {
         let weight = f64::from(
-            a.shells(row)
-                .iter()
-                .chain(b.shells(row))
-                .map(|cell| cell.count)
-                .sum::<u32>(),
+            a.shells(row).iter().chain(b.shells(row)).map(|cell| cell.count).sum::<u32>(),
         );
         weighted += weight * statistic(a, b, row);
         total += weight;
@@ -25,13 +21,7 @@ pub fn statistic(a: &Portrait, b: &Portrait, row: usize) -> f64 {
     // Coming from the right spares column 0, and whole numbers keep the gap exact.
     let (mut a, mut b) = (a.shells(row), b.shells(row));
     let (mut gap, mut widest) = (0, 0);
-    while let Some(size) = a
-        .last()
-        .into_iter()
-        .chain(b.last())
-        .map(|cell| cell.size)
-        .max()
-    {
+    while let Some(size) = a.last().into_iter().chain(b.last()).map(|cell| cell.size).max() {
         for (cells, scale) in [(&mut a, sources_b), (&mut b, -sources_a)] {
             if let [rest @ .., last] = *cells
                 && last.size == size

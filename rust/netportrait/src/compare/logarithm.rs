@@ -26,10 +26,7 @@ pub fn split_ln_ratio<S: Simd>(a: f64x4<S>, b: f64x4<S>) -> (f64x4<S>, f64x4<S>)
     // Placed in the mantissa of 2^52, a small integer reads as a float.
     let shifted: f64x4<S> = (biased | WHOLE.to_bits()).bitcast();
     let exponent = shifted - (WHOLE + BIAS as f64);
-    (
-        exponent * LN_2,
-        (a - near) / (a + near).max(f64::MIN_POSITIVE),
-    )
+    (exponent * LN_2, (a - near) / (a + near).max(f64::MIN_POSITIVE))
 }
 
 /// The series for `|z| ≤ 0.2`, in Estrin's scheme, whose chain of dependent steps is short.

@@ -53,10 +53,7 @@ impl Comparison {
             return Ok(ks::divergence(a, b));
         }
         let (p, q) = (Distribution::new(a, self), Distribution::new(b, self));
-        Ok(terms::divergence(
-            self.measure,
-            &p.overlap(&q, None, &mut Vec::new()),
-        ))
+        Ok(terms::divergence(self.measure, &p.overlap(&q, None, &mut Vec::new())))
     }
 
     /// Shows at which scale two portraits differ, with one value a row: the terms of the sum for the
@@ -98,11 +95,7 @@ impl Comparison {
                 PAIRS_PER_TASK,
                 progress,
                 || (),
-                |(), i, j| {
-                    progress
-                        .check()
-                        .map(|()| ks::divergence(portraits[i], portraits[j]))
-                },
+                |(), i, j| progress.check().map(|()| ks::divergence(portraits[i], portraits[j])),
             )?;
         } else {
             let catalogue = Catalogue::new(portraits, self, progress)?;
@@ -144,27 +137,20 @@ impl Comparison {
     }
 
     fn check_portraits(self, portraits: &[&Portrait]) -> Result<()> {
-        self.check(
-            portraits
-                .iter()
-                .any(|portrait| portrait.num_sources() < portrait.num_nodes()),
-        )?;
-        let Some(index) = portraits
-            .iter()
-            .position(|other| other.bin_edges() != portraits[0].bin_edges())
+        self.check(portraits.iter().any(|portrait| portrait.num_sources() < portrait.num_nodes()))?;
+        let Some(index) =
+            portraits.iter().position(|other| other.bin_edges() != portraits[0].bin_edges())
         else {
             return Ok(());
         };
-        Err(Error::Invalid(
-            match (portraits[0].bin_edges(), portraits[index].bin_edges()) {
-                (Some(_), Some(_)) => format!(
-                    "portraits 0 and {index} have different bin edges; compare the graphs themselves, \
+        Err(Error::Invalid(match (portraits[0].bin_edges(), portraits[index].bin_edges()) {
+            (Some(_), Some(_)) => format!(
+                "portraits 0 and {index} have different bin edges; compare the graphs themselves, \
                  make the portraits together with portraits(), or give them the same bins="
-                ),
-                _ => format!(
-                    "only one of portraits 0 and {index} is weighted; give weights to all or to none"
-                ),
-            },
-        ))
+            ),
+            _ => format!(
+                "only one of portraits 0 and {index} is weighted; give weights to all or to none"
+            ),
+        }))
     }
 }

@@ -82,9 +82,5 @@ pub fn pairwise_divergence(
         return by_pair::divergences(graphs, pairs, options, comparison, progress);
     }
     let portraits = portraits(graphs, options, progress.part(0.8))?;
-    comparison.pairwise(
-        &portraits.iter().collect::<Vec<&Portrait>>(),
-        pairs,
-        progress.part(0.2),
-    )
+    comparison.pairwise(&portraits.iter().collect::<Vec<&Portrait>>(), pairs, progress.part(0.2))
 }

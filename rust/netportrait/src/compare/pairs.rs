@@ -37,17 +37,11 @@ impl Grid {
             Pairs::Condensed => n * n.saturating_sub(1) / 2,
             Pairs::Split(first) if first <= items => first as u128 * (n - first as u128),
             Pairs::Split(first) => {
-                return Err(Error::Invalid(format!(
-                    "cannot split {items} items after {first}"
-                )));
+                return Err(Error::Invalid(format!("cannot split {items} items after {first}")));
             }
             Pairs::Consecutive => n.saturating_sub(1),
         };
-        Ok(Self {
-            pairs,
-            items,
-            values: try_filled(0.0, len, "the matrix of divergences")?,
-        })
+        Ok(Self { pairs, items, values: try_filled(0.0, len, "the matrix of divergences")? })
     }
 
     /// The later items that item `i` is compared with, and where the first of those values goes.
@@ -96,9 +90,7 @@ impl Grid {
             (rest, passed) = (later, position + partners.len());
             let starts = partners.step_by(task_size);
             tasks.extend(
-                starts
-                    .zip(row.chunks_mut(task_size))
-                    .map(|(j, slots)| (i, j, Mutex::new(slots))),
+                starts.zip(row.chunks_mut(task_size)).map(|(j, slots)| (i, j, Mutex::new(slots))),
             );
         }
         share_out(tasks.len(), usize::MAX, new_state, |state, task| {
@@ -113,11 +105,7 @@ impl Grid {
     }
 
     pub fn finish(mut self, progress: Progress) -> Result<Vec<f64>> {
-        let n = if self.pairs == Pairs::Square {
-            self.items
-        } else {
-            0
-        };
+        let n = if self.pairs == Pairs::Square { self.items } else { 0 };
         for top in (0..n).step_by(TILE) {
             progress.check()?;
             for left in (0..=top).step_by(TILE) {

@@ -7,15 +7,7 @@ use crate::{Graph, Portrait, PortraitOptions, Progress, portrait};
 
 const MEASURES: [Measure; 7] = {
     use Measure::*;
-    [
-        Js,
-        JsDistance,
-        Js2018,
-        Ks,
-        Hellinger,
-        Bhattacharyya,
-        TotalVariation,
-    ]
+    [Js, JsDistance, Js2018, Ks, Hellinger, Bhattacharyya, TotalVariation]
 };
 
 fn plain(sketch: &Sketch) -> Portrait {
@@ -24,16 +16,11 @@ fn plain(sketch: &Sketch) -> Portrait {
 
 /// The formulas as printed, on dense matrices of one shape.
 fn by_definition(a: &Portrait, b: &Portrait, measure: Measure) -> f64 {
-    let (rows, columns) = (
-        a.num_rows().max(b.num_rows()),
-        a.num_columns().max(b.num_columns()),
-    );
+    let (rows, columns) = (a.num_rows().max(b.num_rows()), a.num_columns().max(b.num_columns()));
     let dense = |portrait: &Portrait| -> Vec<Vec<f64>> {
         let mut dense = vec![vec![0.0; columns]; rows];
         (0..rows).for_each(|l| {
-            portrait
-                .row(l)
-                .for_each(|cell| dense[l][cell.size as usize] = cell.count.into())
+            portrait.row(l).for_each(|cell| dense[l][cell.size as usize] = cell.count.into())
         });
         dense
     };
@@ -67,11 +54,7 @@ fn by_definition(a: &Portrait, b: &Portrait, measure: Measure) -> f64 {
     let (p, q) = (distribution(&a), distribution(&b));
     let sum = |term: fn(f64, f64) -> f64| p.iter().zip(&q).map(|(&p, &q)| term(p, q)).sum::<f64>();
     let js = sum(|p, q| {
-        [p, q]
-            .iter()
-            .filter(|&&x| x > 0.0)
-            .map(|x| x * (2.0 * x / (p + q)).log2() / 2.0)
-            .sum()
+        [p, q].iter().filter(|&&x| x > 0.0).map(|x| x * (2.0 * x / (p + q)).log2() / 2.0).sum()
     });
     match measure {
         Measure::JsDistance => js.sqrt(),

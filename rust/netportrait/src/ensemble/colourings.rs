@@ -49,15 +49,10 @@ impl Colourings {
         factorials: &mut Factorials,
     ) -> Option<Self> {
         let spare = [RED, GREEN].map(|axis| {
-            let room = types
-                .iter()
-                .map(|kind| kind.count * limits(kind.degree)[axis]);
+            let room = types.iter().map(|kind| kind.count * limits(kind.degree)[axis]);
             room.sum::<u32>() - totals[axis]
         });
-        let mut this = Self {
-            nodes: Vec::new(),
-            totals,
-        };
+        let mut this = Self { nodes: Vec::new(), totals };
         for &NodeType { degree, count, .. } in types {
             let limits = limits(degree);
             let choices = Choices {

@@ -129,11 +129,7 @@ impl Constraints {
         };
         let nodes =
             (0..graph.num_nodes() as u32).map(|node| (layer(node) - 1, [node, degree(node)]));
-        this.sort_nodes(
-            &Rows::group(this.layers.len().max(1), nodes),
-            model,
-            progress,
-        )?;
+        this.sort_nodes(&Rows::group(this.layers.len().max(1), nodes), model, progress)?;
         this.count_edges(graph, progress)?;
         this.count_colours();
         progress.advance(1.0)?;
@@ -147,12 +143,8 @@ impl Constraints {
         model: Model,
         progress: Progress,
     ) -> Result<()> {
-        let degrees = layers
-            .values()
-            .iter()
-            .map(|&[_, degree]| degree as usize + 1)
-            .max()
-            .unwrap_or(0);
+        let degrees =
+            layers.values().iter().map(|&[_, degree]| degree as usize + 1).max().unwrap_or(0);
         let (mut tally, mut type_of) = (Tally::new(degrees), vec![0; degrees]);
         for (layer, members) in (1..).zip(layers.iter()) {
             progress.check()?;
@@ -160,19 +152,11 @@ impl Constraints {
             for (degree, count) in tally.count(members.iter().map(|&[_, degree]| degree)) {
                 let index = self.types.len() as u32;
                 if index == first_type || model.is_correlated() {
-                    self.groups.push(Group {
-                        types: index..index,
-                        layer,
-                        colours: [0; 3],
-                    });
+                    self.groups.push(Group { types: index..index, layer, colours: [0; 3] });
                 }
                 let group = self.groups.len() as u32 - 1;
                 self.groups[group as usize].types.end += 1;
-                self.types.push(NodeType {
-                    degree,
-                    count,
-                    group,
-                });
+                self.types.push(NodeType { degree, count, group });
                 type_of[degree as usize] = index;
             }
             for &[node, degree] in members {
@@ -185,10 +169,7 @@ impl Constraints {
     fn count_edges(&mut self, graph: &Graph, progress: Progress) -> Result<()> {
         let edges = pairs_and_edges(graph).1 as u32;
         if self.groups.len() == 1 && edges > 0 {
-            self.edge_matrix.push(Block {
-                groups: [0, 0],
-                edges,
-            });
+            self.edge_matrix.push(Block { groups: [0, 0], edges });
             return Ok(());
         }
         // The lookups are the slow part in a large graph. In a pass of their own, they overlap.
@@ -206,12 +187,8 @@ impl Constraints {
         let mut tally = Tally::new(self.groups.len());
         for (row, columns) in (0..).zip(rows.iter()) {
             progress.check()?;
-            let block = |(column, edges)| Block {
-                groups: [row, column],
-                edges,
-            };
-            self.edge_matrix
-                .extend(tally.count(columns.iter().copied()).map(block));
+            let block = |(column, edges)| Block { groups: [row, column], edges };
+            self.edge_matrix.extend(tally.count(columns.iter().copied()).map(block));
         }
         Ok(())
     }
@@ -282,10 +259,7 @@ struct Tally {
 impl Tally {
     /// For values below `limit`.
     fn new(limit: usize) -> Self {
-        Self {
-            counts: vec![0; limit],
-            seen: vec![0; limit + 1],
-        }
+        Self { counts: vec![0; limit], seen: vec![0; limit + 1] }
     }
 
     /// Each distinct value with its count, in increasing order. Read all of them before the next call.

@@ -86,9 +86,7 @@ pub fn ensemble_size(
     progress: Progress,
 ) -> Result<EnsembleSize> {
     if max_seconds.is_nan() || max_seconds <= 0.0 {
-        return Err(Error::Invalid(format!(
-            "max_seconds must be above 0, not {max_seconds}"
-        )));
+        return Err(Error::Invalid(format!("max_seconds must be above 0, not {max_seconds}")));
     }
     let allow = |operations: f64| match operations / OPERATIONS_PER_SECOND {
         seconds if seconds <= max_seconds => Ok(()),
@@ -119,15 +117,8 @@ pub fn ensemble_size(
     allow(cost)?;
 
     let evaluate = |plan: &Recurrence| plan.evaluate(progress.part(plan.cost() / cost));
-    let parts: Vec<_> = plans
-        .par_iter()
-        .with_max_len(1)
-        .map(evaluate)
-        .collect::<Result<_>>()?;
-    let mut product = Product {
-        factorials,
-        integers: Vec::new(),
-    };
+    let parts: Vec<_> = plans.par_iter().with_max_len(1).map(evaluate).collect::<Result<_>>()?;
+    let mut product = Product { factorials, integers: Vec::new() };
     for part in parts {
         product.factorials.absorb(&part.factorials);
         product.integers.extend(part.integers);
@@ -173,10 +164,7 @@ impl Product {
         let half = progress.part(0.5);
         let (numerator, denominator) =
             rayon::join(|| multiply(&above, half), || multiply(&below, half));
-        Ok(EnsembleSize {
-            numerator: numerator?,
-            denominator: denominator?,
-        })
+        Ok(EnsembleSize { numerator: numerator?, denominator: denominator? })
     }
 }
 
@@ -184,10 +172,8 @@ impl Product {
 /// of `p` up to `n`.
 fn prime_powers(factorials: &Factorials, progress: Progress) -> Result<Vec<(u64, i64)>> {
     let largest = factorials.iter().next_back().map_or(0, |(n, _)| n);
-    let mut powers: Vec<_> = primes(largest.into(), progress)?
-        .into_iter()
-        .map(|p| (p, 0))
-        .collect();
+    let mut powers: Vec<_> =
+        primes(largest.into(), progress)?.into_iter().map(|p| (p, 0)).collect();
     for (n, exponent) in factorials.iter() {
         progress.check()?;
         let n = u64::from(n);
@@ -227,12 +213,8 @@ fn choose(n: u64, k: u64, progress: Progress) -> Result<UBig> {
     for prime in primes(k, progress)? {
         progress.check()?;
         for power in powers_up_to(prime, k) {
-            let multiples = factors[(n % power) as usize..]
-                .iter_mut()
-                .step_by(power as usize);
-            multiples
-                .take((k / power) as usize)
-                .for_each(|factor| *factor /= prime);
+            let multiples = factors[(n % power) as usize..].iter_mut().step_by(power as usize);
+            multiples.take((k / power) as usize).for_each(|factor| *factor /= prime);
         }
     }
     let pack = |chunk: &[u64]| chunk.iter().copied().map(UBig::from).product();

@@ -19,9 +19,7 @@ impl Factorials {
     }
 
     pub fn absorb(&mut self, other: &Self) {
-        other
-            .iter()
-            .for_each(|(n, exponent)| self.raise(n, exponent));
+        other.iter().for_each(|(n, exponent)| self.raise(n, exponent));
     }
 
     #[inline]
@@ -38,10 +36,7 @@ impl Factorials {
     }
 
     pub fn ln(&self) -> f64 {
-        accurate_sum(
-            self.iter()
-                .map(|(n, exponent)| exponent as f64 * ln_factorial(n)),
-        )
+        accurate_sum(self.iter().map(|(n, exponent)| exponent as f64 * ln_factorial(n)))
     }
 }
 

@@ -38,12 +38,7 @@ impl Formula {
                     let [red, _, green] = most_stubs(layer, degree);
                     [red, green]
                 };
-                sums.extend(Colourings::new(
-                    types,
-                    limits,
-                    [red, green],
-                    &mut factorials,
-                ));
+                sums.extend(Colourings::new(types, limits, [red, green], &mut factorials));
             }
         }
         Self { factorials, sums }

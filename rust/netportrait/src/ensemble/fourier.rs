@@ -44,9 +44,7 @@ fn chance_of_totals(sum: &Colourings, tilt: &Tilt, progress: Progress) -> Result
     let red_roots: Vec<_> = (0..=red.highest).map(|step| red.root(step)).collect();
     let green_steps = -green.highest..=green.highest;
     let green_roots: Vec<_> = (0..=green.highest).map(|step| green.root(step)).collect();
-    let start: Vec<_> = green_steps
-        .map(|step| green.root(-step * green.target))
-        .collect();
+    let start: Vec<_> = green_steps.map(|step| green.root(-step * green.target)).collect();
     let mut product = start.repeat(red_roots.len());
 
     let (mut rows, mut line) = (Vec::new(), start);
@@ -61,9 +59,7 @@ fn chance_of_totals(sum: &Colourings, tilt: &Tilt, progress: Progress) -> Result
             progress.check()?;
             line.fill(Complex::ZERO);
             for row in rows.chunks(line.len()) {
-                line.iter_mut()
-                    .zip(row)
-                    .for_each(|(sum, term)| *sum = *sum * root + term);
+                line.iter_mut().zip(row).for_each(|(sum, term)| *sum = *sum * root + term);
             }
             multiply_by_power(product, &mut line, node.count);
         }
@@ -83,10 +79,7 @@ fn push_transform(row: &[f64], roots: &[Complex], out: &mut Vec<Complex>) {
     out.resize(start + 2 * roots.len() - 1, Complex::ZERO);
     let (negative, positive) = out[start..].split_at_mut(roots.len() - 1);
     for &chance in row.iter().rev() {
-        positive
-            .iter_mut()
-            .zip(roots)
-            .for_each(|(sum, root)| *sum = *sum * root + chance);
+        positive.iter_mut().zip(roots).for_each(|(sum, root)| *sum = *sum * root + chance);
     }
     for (mirror, value) in negative.iter_mut().zip(positive.iter().rev()) {
         *mirror = value.conj();
@@ -96,10 +89,7 @@ fn push_transform(row: &[f64], roots: &[Complex], out: &mut Vec<Complex>) {
 fn multiply_by_power(product: &mut [Complex], base: &mut [Complex], mut exponent: u32) {
     loop {
         if exponent % 2 == 1 {
-            product
-                .iter_mut()
-                .zip(&*base)
-                .for_each(|(value, factor)| *value *= factor);
+            product.iter_mut().zip(&*base).for_each(|(value, factor)| *value *= factor);
         }
         exponent /= 2;
         if exponent == 0 {
@@ -122,9 +112,7 @@ impl Outline {
     fn of(patch: &Patch, axis: usize, count: u32) -> Self {
         let strides = [patch.sides[GREEN], 1];
         let peak = |line: usize| {
-            let chances = patch.chances[line * strides[1 - axis]..]
-                .iter()
-                .step_by(strides[axis]);
+            let chances = patch.chances[line * strides[1 - axis]..].iter().step_by(strides[axis]);
             chances.take(patch.sides[axis]).copied().fold(0.0, f64::max)
         };
         Self {
@@ -157,10 +145,7 @@ struct Axis {
 impl Axis {
     fn new(sum: &Colourings, tilt: &Tilt, axis: usize, outlines: &[Outline]) -> Self {
         let total = |value: fn(&Outline) -> i64| -> i64 {
-            outlines
-                .iter()
-                .map(|nodes| i64::from(nodes.count) * value(nodes))
-                .sum()
+            outlines.iter().map(|nodes| i64::from(nodes.count) * value(nodes)).sum()
         };
         let target = i64::from(sum.totals[axis]) - total(|nodes| nodes.start.into());
         let whole_range = target.max(total(|nodes| nodes.side as i64 - 1) - target) + 1;
@@ -172,18 +157,10 @@ impl Axis {
 
         let matters = |step: u32| {
             let angle = (PI * f64::from(step) / period as f64).sin_cos();
-            outlines
-                .iter()
-                .map(|nodes| nodes.ln_bound(angle))
-                .sum::<f64>()
-                > -NEGLIGIBLE
+            outlines.iter().map(|nodes| nodes.ln_bound(angle)).sum::<f64>() > -NEGLIGIBLE
         };
         let highest = i64::from(first_failure(1, period as u32 / 2 + 1, matters)) - 1;
-        Self {
-            period,
-            highest,
-            target,
-        }
+        Self { period, highest, target }
     }
 
     fn root(&self, step: i64) -> Complex {

@@ -52,11 +52,7 @@ impl DescriptionLength {
 
     /// The total as a share of the list of edges; NaN for a graph without edges.
     pub fn compression_factor(&self) -> f64 {
-        if self.edge_list_bits > 0.0 {
-            self.total() / self.edge_list_bits
-        } else {
-            f64::NAN
-        }
+        if self.edge_list_bits > 0.0 { self.total() / self.edge_list_bits } else { f64::NAN }
     }
 }
 
@@ -121,24 +117,16 @@ pub fn select_model(
     models.sort_unstable();
     models.dedup();
     let layered = models.iter().any(|model| model.is_layered());
-    let onion = layered
-        .then(|| peel(graph, progress.part(0.1)))
-        .transpose()?;
+    let onion = layered.then(|| peel(graph, progress.part(0.1))).transpose()?;
     let each = progress.part(0.9).each_of(models.len());
     let describe = |&model: &Model| describe(graph, model, onion.as_ref(), method, each);
     let lengths: Vec<_> = models.par_iter().map(describe).collect::<Result<_>>()?;
 
     let totals = lengths.iter().map(DescriptionLength::total);
     let least = totals.fold(f64::INFINITY, f64::min);
-    let best = lengths
-        .iter()
-        .find(|length| length.total() - least <= TIE * least.abs());
+    let best = lengths.iter().find(|length| length.total() - least <= TIE * least.abs());
     let none = || Error::Invalid("models is empty; name at least one".into());
-    Ok(Selection {
-        best: best.ok_or_else(none)?.model,
-        lengths,
-        baseline: baseline(graph),
-    })
+    Ok(Selection { best: best.ok_or_else(none)?.model, lengths, baseline: baseline(graph) })
 }
 
 fn baseline(graph: &Graph) -> DescriptionLength {
@@ -202,9 +190,7 @@ fn add_up<T: Sync>(
     term: impl Fn(&T) -> Result<f64> + Sync,
 ) -> Result<f64> {
     let each = progress.each_of(items.len());
-    let terms = items
-        .par_iter()
-        .map(|item| each.advance(1.0).and_then(|()| term(item)));
+    let terms = items.par_iter().map(|item| each.advance(1.0).and_then(|()| term(item)));
     Ok(accurate_sum(terms.collect::<Result<Vec<_>>>()?))
 }
 
@@ -218,9 +204,7 @@ fn ln_type_assignments(constraints: &Constraints) -> f64 {
     let layers = constraints.groups().last().map_or(1, |group| group.layer);
     let mut assignments = Factorials::default();
     assignments.multiply(nodes as u32, 1);
-    types
-        .iter()
-        .for_each(|kind| assignments.divide(kind.count, 1));
+    types.iter().for_each(|kind| assignments.divide(kind.count, 1));
     ln_choose(u64::from(degrees) * u64::from(layers), occupied)
         + ln_choose(nodes + occupied - 1, nodes)
         + assignments.ln()

@@ -36,10 +36,8 @@ pub(super) struct EqualRows {
 pub(super) fn equal_rows(sums: impl Iterator<Item = u32>) -> Option<Vec<EqualRows>> {
     let mut sums: Vec<u32> = sums.filter(|&sum| sum > 0).collect();
     sums.sort_unstable();
-    let rows = sums.chunk_by(u32::eq).map(|run| EqualRows {
-        sum: run[0].into(),
-        count: run.len() as f64,
-    });
+    let rows =
+        sums.chunk_by(u32::eq).map(|run| EqualRows { sum: run[0].into(), count: run.len() as f64 });
     (sums.len() > 1).then(|| rows.collect())
 }
 
@@ -78,9 +76,7 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
 }
 
 fn subtract(from: &mut [f64], scale: f64, vector: &[f64]) {
-    from.iter_mut()
-        .zip(vector)
-        .for_each(|(a, b)| *a -= scale * b);
+    from.iter_mut().zip(vector).for_each(|(a, b)| *a -= scale * b);
 }
 
 /// The random matrix at one value of `y`.
@@ -106,12 +102,7 @@ impl<'a> Fit<'a> {
                 *diagonal += columns.count * variance(mean);
             }
         }
-        Ok(Self {
-            rows,
-            y,
-            expected_sums,
-            diagonal,
-        })
+        Ok(Self { rows, y, expected_sums, diagonal })
     }
 
     fn errors(&self) -> impl Iterator<Item = f64> {
@@ -132,18 +123,13 @@ impl<'a> Fit<'a> {
         for (index, step) in step.iter_mut().enumerate() {
             *step *= -(1.0 + self.y[index]) * scales[index] / self.rows[index].count;
         }
-        let longest = step
-            .iter()
-            .fold(LONGEST_STEP, |most, step| step.abs().max(most));
-        step.iter()
-            .map(|step| step * LONGEST_STEP / longest)
-            .collect()
+        let longest = step.iter().fold(LONGEST_STEP, |most, step| step.abs().max(most));
+        step.iter().map(|step| step * LONGEST_STEP / longest).collect()
     }
 
     fn scales(&self) -> Vec<f64> {
         let rows = self.rows.iter().zip(&self.diagonal);
-        rows.map(|(row, diagonal)| (row.count / diagonal).sqrt())
-            .collect()
+        rows.map(|(row, diagonal)| (row.count / diagonal).sqrt()).collect()
     }
 
     /// `I + K`, where `K` is `V` between the [`scales`](Self::scales). It is positive semidefinite,
@@ -180,10 +166,9 @@ impl<'a> Fit<'a> {
             progress.check()?;
             let entry = |other: f64| mean_entry(y, other).ln_1p();
             let earlier = self.rows[..index].iter().zip(&self.y);
-            let entries = earlier
-                .map(|(columns, &other)| columns.count * entry(other))
-                .sum::<f64>()
-                + (row.count + 1.0) / 2.0 * entry(y);
+            let entries =
+                earlier.map(|(columns, &other)| columns.count * entry(other)).sum::<f64>()
+                    + (row.count + 1.0) / 2.0 * entry(y);
             let normal = 0.5 * (TAU * self.diagonal[index]).ln();
             terms.push(row.count * (row.sum * y.recip().ln_1p() + entries - normal));
         }
@@ -210,9 +195,7 @@ impl Coupling {
     fn add_outer_product(&mut self, column: &[f64]) {
         let mut correction = self.solve(column);
         let growth = 1.0 + dot(column, &correction);
-        correction
-            .iter_mut()
-            .for_each(|value| *value /= growth.sqrt());
+        correction.iter_mut().for_each(|value| *value /= growth.sqrt());
         self.corrections.push(correction);
         self.ln_determinant += growth.ln();
     }

@@ -27,11 +27,7 @@ pub(super) fn ln_colouring(
     let p_red = red / (nodes * f64::from(core));
     let reserved_share = f64::from(reserved) * p_red.powf(core.into());
     let open_stubs = f64::from(group.stubs()) - nodes * (f64::from(core) + reserved_share);
-    let p_green = if open_stubs > 0.0 {
-        (green / open_stubs).min(1.0)
-    } else {
-        0.0
-    };
+    let p_green = if open_stubs > 0.0 { (green / open_stubs).min(1.0) } else { 0.0 };
 
     let reds = binomial(core, p_red);
     let mut expected = 0.0;
@@ -39,11 +35,9 @@ pub(super) fn ln_colouring(
         let greens = [0, reserved].map(|held| binomial(kind.degree - core - held, p_green));
         for &(red, chance) in &reds {
             progress.check()?;
-            let others = greens[usize::from(red == core)]
-                .iter()
-                .map(|&(green, chance)| {
-                    chance * (ln_factorial(green) + ln_factorial(kind.degree - red - green))
-                });
+            let others = greens[usize::from(red == core)].iter().map(|&(green, chance)| {
+                chance * (ln_factorial(green) + ln_factorial(kind.degree - red - green))
+            });
             expected += f64::from(kind.count) * chance * (ln_factorial(red) + others.sum::<f64>());
         }
     }
@@ -60,12 +54,7 @@ fn binomial(trials: u32, p: f64) -> Vec<(u32, f64)> {
         (*weight > NEGLIGIBLE).then_some((k, *weight))
     };
     outcomes.extend((mode + 1..=trials).map(|k| (k, ratio(k))).scan(1.0, keep));
-    outcomes.extend(
-        (0..mode)
-            .rev()
-            .map(|k| (k, ratio(k + 1).recip()))
-            .scan(1.0, keep),
-    );
+    outcomes.extend((0..mode).rev().map(|k| (k, ratio(k + 1).recip())).scan(1.0, keep));
     let total: f64 = outcomes.iter().map(|(_, weight)| weight).sum();
     outcomes.iter_mut().for_each(|(_, weight)| *weight /= total);
     outcomes
@@ -77,11 +66,7 @@ pub(super) fn ln_matrices(rows: &[EqualRows]) -> f64 {
     let over_rows = |term: &dyn Fn(f64) -> f64| -> f64 {
         rows.iter().map(|row| row.count * term(row.sum)).sum()
     };
-    let (n, m, q) = (
-        over_rows(&|_| 1.0),
-        over_rows(&|m| m),
-        over_rows(&|m| m * m),
-    );
+    let (n, m, q) = (over_rows(&|_| 1.0), over_rows(&|m| m), over_rows(&|m| m * m));
     if q == m {
         return ln_factorial(m as u32) / 2.0;
     }

@@ -41,11 +41,7 @@ impl<'a> Recurrence<'a> {
         let above = |axis: usize| sum.totals[axis] - sum.sum(|node| node.least[axis]);
         let below = |axis: usize| sum.sum(|node| node.most[axis]) - sum.totals[axis];
         let distance = |axis: usize| above(axis).min(below(axis)) as usize;
-        let axes = if distance(RED) < distance(GREEN) {
-            [GREEN, RED]
-        } else {
-            [RED, GREEN]
-        };
+        let axes = if distance(RED) < distance(GREEN) { [GREEN, RED] } else { [RED, GREEN] };
         Self {
             sum,
             axes,
@@ -61,10 +57,8 @@ impl<'a> Recurrence<'a> {
         let costs = self.sum.nodes.iter().map(|node| {
             // How many pairs of a cell and a term there are, along one side.
             let pairs = |side: usize| {
-                let (cells, terms) = (
-                    self.target[side] as f64 + 1.0,
-                    self.sides(node)[side] as f64,
-                );
+                let (cells, terms) =
+                    (self.target[side] as f64 + 1.0, self.sides(node)[side] as f64);
                 terms * (cells - (terms - 1.0) / 2.0)
             };
             pairs(0) * pairs(1) * (TERM_OVERHEAD + coefficient * (2.0 + words(term_bits(node))))
@@ -85,10 +79,8 @@ impl<'a> Recurrence<'a> {
         for node in &self.sum.nodes {
             factors.push(self.factor(node, &mut product, progress)?);
         }
-        let mut coefficient: UBig = factors
-            .iter()
-            .map(|f| f.terms[0][0].pow(f.count as usize))
-            .product();
+        let mut coefficient: UBig =
+            factors.iter().map(|f| f.terms[0][0].pow(f.count as usize)).product();
         let mut known_parts = vec![UBig::ZERO; factors.len()];
 
         let [last_row, last_column] = self.target;
@@ -134,10 +126,7 @@ impl<'a> Recurrence<'a> {
                 };
             }
             let counts = [point[RED], point[GREEN], node.black(point)];
-            let ratios = counts
-                .into_iter()
-                .zip(most)
-                .flat_map(|(count, most)| count + 1..=most);
+            let ratios = counts.into_iter().zip(most).flat_map(|(count, most)| count + 1..=most);
             ratios.map(UBig::from).product()
         };
         let [rows, columns] = self.sides(node);
@@ -151,14 +140,9 @@ impl<'a> Recurrence<'a> {
             }
         }
         terms.iter_mut().flatten().for_each(|term| *term /= &common);
-        most.into_iter()
-            .for_each(|most| product.factorials.divide(most, node.count));
+        most.into_iter().for_each(|most| product.factorials.divide(most, node.count));
         product.integers.push(common.pow(node.count as usize));
-        Ok(Factor {
-            count: node.count,
-            terms,
-            quotient: VecDeque::new(),
-        })
+        Ok(Factor { count: node.count, terms, quotient: VecDeque::new() })
     }
 }
 

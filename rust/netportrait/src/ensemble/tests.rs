@@ -26,15 +26,9 @@ fn plain_onion(num_nodes: usize, edges: &[[u32; 2]]) -> Vec<(u32, u32)> {
     let (mut layer, mut core) = (0, 0);
     loop {
         let remains = |node: &u32| result[*node as usize].0 == 0;
-        let ends = edges
-            .iter()
-            .filter(|edge| edge.iter().all(remains))
-            .flatten();
+        let ends = edges.iter().filter(|edge| edge.iter().all(remains)).flatten();
         let degree = |node: u32| ends.clone().filter(|&&end| end == node).count() as u32;
-        let left: Vec<_> = (0..num_nodes as u32)
-            .filter(remains)
-            .map(|n| (n, degree(n)))
-            .collect();
+        let left: Vec<_> = (0..num_nodes as u32).filter(remains).map(|n| (n, degree(n))).collect();
         let Some(least) = left.iter().map(|&(_, degree)| degree).min() else {
             return result;
         };
@@ -47,24 +41,10 @@ fn plain_onion(num_nodes: usize, edges: &[[u32; 2]]) -> Vec<(u32, u32)> {
 
 /// What a model keeps of a multigraph, besides its degrees.
 fn kept(model: Model, num_nodes: usize, edges: &[[u32; 2]]) -> impl PartialEq + use<> {
-    let layers = if model.is_layered() {
-        plain_onion(num_nodes, edges)
-    } else {
-        vec![(0, 0); num_nodes]
-    };
-    let degree = |node| {
-        edges
-            .as_flattened()
-            .iter()
-            .filter(|&&end| end == node)
-            .count()
-    };
-    let group = |node: u32| {
-        (
-            layers[node as usize],
-            model.is_correlated().then(|| degree(node)),
-        )
-    };
+    let layers =
+        if model.is_layered() { plain_onion(num_nodes, edges) } else { vec![(0, 0); num_nodes] };
+    let degree = |node| edges.as_flattened().iter().filter(|&&end| end == node).count();
+    let group = |node: u32| (layers[node as usize], model.is_correlated().then(|| degree(node)));
     let mut matrix = BTreeMap::new();
     for [a, b] in edges.iter().map(|edge| edge.map(group)) {
         *matrix.entry((a.min(b), a.max(b))).or_insert(0) += 1;
@@ -96,11 +76,7 @@ fn plain_ln_sum(sum: &Colourings) -> f64 {
     let add = |a: f64, b: f64| a.max(b) + (-(a - b).abs()).exp().ln_1p();
     let mut table = BTreeMap::from([([0, 0], 0.0)]);
     let mut room = [RED, GREEN].map(|axis| sum.sum(|node| node.most[axis]));
-    for node in sum
-        .nodes
-        .iter()
-        .flat_map(|node| std::iter::repeat_n(node, node.count as usize))
-    {
+    for node in sum.nodes.iter().flat_map(|node| std::iter::repeat_n(node, node.count as usize)) {
         room = [RED, GREEN].map(|axis| room[axis] - node.most[axis]);
         let mut next = BTreeMap::new();
         for (so_far, ln_ways) in table {
@@ -110,14 +86,10 @@ fn plain_ln_sum(sum: &Colourings) -> f64 {
                     ..=node.most[axis].min(missing)
             };
             for (r, g) in open(RED).flat_map(|r| open(GREEN).map(move |g| (r, g))) {
-                let term = ln_ways
-                    - [r, g, node.black([r, g])]
-                        .map(ln_factorial)
-                        .iter()
-                        .sum::<f64>();
+                let term =
+                    ln_ways - [r, g, node.black([r, g])].map(ln_factorial).iter().sum::<f64>();
                 let cell = next.entry([so_far[RED] + r, so_far[GREEN] + g]);
-                cell.and_modify(|ways| *ways = add(*ways, term))
-                    .or_insert(term);
+                cell.and_modify(|ways| *ways = add(*ways, term)).or_insert(term);
             }
         }
         table = next;
@@ -127,18 +99,11 @@ fn plain_ln_sum(sum: &Colourings) -> f64 {
 
 /// The sum for nodes of these degrees and counts in a core, with totals at these shares of the most.
 fn colourings(core: u32, kinds: &[(u32, u32)], shares: [f64; 2]) -> Option<Colourings> {
-    let kind = |&(degree, count)| NodeType {
-        degree,
-        count,
-        group: 0,
-    };
+    let kind = |&(degree, count)| NodeType { degree, count, group: 0 };
     let types: Vec<_> = kinds.iter().map(kind).collect();
     let limits = |degree| [core, degree - core - 1];
     let totals = [RED, GREEN].map(|axis| {
-        let most: u32 = kinds
-            .iter()
-            .map(|&(degree, count)| count * limits(degree)[axis])
-            .sum();
+        let most: u32 = kinds.iter().map(|&(degree, count)| count * limits(degree)[axis]).sum();
         (f64::from(most) * shares[axis]).round() as u32
     });
     Colourings::new(&types, limits, totals, &mut Factorials::default())
@@ -225,13 +190,7 @@ proptest! {
 #[test]
 fn hubs_in_a_deep_core_get_their_exact_sum() {
     // Each pair of shares presses the hubs against another bound, where the tails are geometric.
-    for shares in [
-        [0.5, 0.5],
-        [0.9, 0.995],
-        [0.95, 0.99],
-        [0.02, 0.999],
-        [0.999, 0.001],
-    ] {
+    for shares in [[0.5, 0.5], [0.9, 0.995], [0.95, 0.99], [0.02, 0.999], [0.999, 0.001]] {
         let sum = colourings(200, &[(100_000, 1), (3_000, 1)], shares).unwrap();
         let error = fourier::ln_sum(&sum, NONE).unwrap() - plain_ln_sum(&sum);
         assert!(error.abs() / LN_2 < 1e-8, "{shares:?}: {error}");

@@ -50,10 +50,7 @@ impl Tilted<'_> {
     fn peak(&self) -> [u32; 2] {
         let height = |red| self.ln_weight(self.ridge(RED, red));
         let rises = |red| height(red + 1) > height(red);
-        self.ridge(
-            RED,
-            first_failure(self.node.least[RED], self.node.most[RED], rises),
-        )
+        self.ridge(RED, first_failure(self.node.least[RED], self.node.most[RED], rises))
     }
 }
 
@@ -61,11 +58,7 @@ impl Tilted<'_> {
 pub(super) fn first_failure(mut low: u32, mut high: u32, holds: impl Fn(u32) -> bool) -> u32 {
     while low < high {
         let middle = low.midpoint(high);
-        (low, high) = if holds(middle) {
-            (middle + 1, high)
-        } else {
-            (low, middle)
-        };
+        (low, high) = if holds(middle) { (middle + 1, high) } else { (low, middle) };
     }
     low
 }
@@ -107,14 +100,10 @@ impl Patch {
             let start = (ridge - first) as usize;
             row[start] = (tilted.ln_weight([red, ridge]) - top).exp();
             (start + 1..width).for_each(|column| row[column] = row[column - 1] * ratio(column));
-            (0..start)
-                .rev()
-                .for_each(|column| row[column] = row[column + 1] / ratio(column + 1));
+            (0..start).rev().for_each(|column| row[column] = row[column + 1] / ratio(column + 1));
         }
         let sum: f64 = self.chances.iter().sum();
-        self.chances
-            .iter_mut()
-            .for_each(|chance| *chance *= sum.recip());
+        self.chances.iter_mut().for_each(|chance| *chance *= sum.recip());
         self.ln_sum = top + sum.ln();
     }
 
@@ -137,15 +126,8 @@ impl Patch {
             g += first;
             rg += red * first;
         }
-        let mean = [
-            r + f64::from(self.corner[RED]),
-            g + f64::from(self.corner[GREEN]),
-        ];
-        (
-            mean,
-            [(rr - r * r).max(0.0), (gg - g * g).max(0.0)],
-            rg - r * g,
-        )
+        let mean = [r + f64::from(self.corner[RED]), g + f64::from(self.corner[GREEN])];
+        (mean, [(rr - r * r).max(0.0), (gg - g * g).max(0.0)], rg - r * g)
     }
 }
 
@@ -233,10 +215,8 @@ impl Tilt {
 fn first_guess(sum: &Colourings) -> [f64; 2] {
     let nodes = f64::from(sum.sum(|_| 1));
     let black = f64::from(sum.sum(|node| node.degree) - sum.totals[RED] - sum.totals[GREEN]);
-    [RED, GREEN].map(
-        |axis| match sum.sum(|node| node.most[axis]) - sum.totals[axis] {
-            0 => 0.0,
-            spare => (f64::from(sum.totals[axis]) / black * (1.0 + nodes / f64::from(spare))).ln(),
-        },
-    )
+    [RED, GREEN].map(|axis| match sum.sum(|node| node.most[axis]) - sum.totals[axis] {
+        0 => 0.0,
+        spare => (f64::from(sum.totals[axis]) / black * (1.0 + nodes / f64::from(spare))).ln(),
+    })
 }

@@ -121,11 +121,7 @@ impl<'a> GraphBuilder<'a> {
             (None, Combine::Count) => self.weighted(edges, &vec![1.0; edges.len()])?,
             (None, Combine::Shortest) if !self.reciprocal => (self.unweighted(edges), None),
             (None, _) => {
-                let option = if self.reciprocal {
-                    "reciprocal=True"
-                } else {
-                    "combine=\"sum\""
-                };
+                let option = if self.reciprocal { "reciprocal=True" } else { "combine=\"sum\"" };
                 return Err(Error::Invalid(format!(
                     "{option} needs weights; name them with weight="
                 )));
@@ -133,11 +129,7 @@ impl<'a> GraphBuilder<'a> {
         };
         // A cancelled build skips its work, and must not be handed out.
         self.progress.check()?;
-        Ok(Graph {
-            adjacency,
-            lengths,
-            directed: self.directed,
-        })
+        Ok(Graph { adjacency, lengths, directed: self.directed })
     }
 
     /// Sorts edges into rows of arcs, without the loops. `arc` makes a row's value from the
@@ -149,10 +141,7 @@ impl<'a> GraphBuilder<'a> {
     ) -> Rows<T> {
         let edges = edges.filter(|([from, to], _)| from != to);
         if self.directed && !self.both_ways {
-            Rows::group(
-                self.num_nodes,
-                edges.map(|([from, to], p)| (from, arc(to, p))),
-            )
+            Rows::group(self.num_nodes, edges.map(|([from, to], p)| (from, arc(to, p))))
         } else {
             let both = |([from, to], p): ([u32; 2], P)| [(from, arc(to, p)), (to, arc(from, p))];
             Rows::group(self.num_nodes, edges.flat_map(both))
@@ -205,9 +194,7 @@ impl<'a> GraphBuilder<'a> {
     ) -> Result<(Adjacency, Option<Vec<f64>>)> {
         if weights.len() != edges.len() {
             let (edges, weights) = (edges.len(), weights.len());
-            return Err(Error::Invalid(format!(
-                "there are {edges} edges but {weights} weights"
-            )));
+            return Err(Error::Invalid(format!("there are {edges} edges but {weights} weights")));
         }
         let weighted = edges.iter().copied().zip(weights.iter().copied());
         let is_bad = |&([from, to], weight): &([u32; 2], f64)| {
@@ -219,9 +206,7 @@ impl<'a> GraphBuilder<'a> {
 
         let absent = if self.reciprocal { 0.0 } else { f64::INFINITY };
         // Adding 0 turns -0 into 0, so that lengths sort by their bits.
-        let mut arcs = self.arcs(weighted.filter(|&(_, w)| w != absent), |to, w| {
-            (to, w + 0.0)
-        });
+        let mut arcs = self.arcs(weighted.filter(|&(_, w)| w != absent), |to, w| (to, w + 0.0));
         arcs.shrink_rows(|_, row| {
             if self.progress.check().is_err() || row.is_sorted_by(|a, b| a.0 < b.0) {
                 return row.len();
@@ -240,17 +225,9 @@ impl<'a> GraphBuilder<'a> {
         });
 
         let length = |weight: f64| {
-            if self.reciprocal {
-                weight.recip()
-            } else {
-                weight
-            }
+            if self.reciprocal { weight.recip() } else { weight }
         };
-        let lengths: Vec<f64> = arcs
-            .values()
-            .iter()
-            .map(|&(_, weight)| length(weight))
-            .collect();
+        let lengths: Vec<f64> = arcs.values().iter().map(|&(_, weight)| length(weight)).collect();
         if lengths.contains(&f64::INFINITY)
             && let Some((from, (to, weight))) =
                 arcs.entries().find(|&(_, (_, w))| length(w).is_infinite())
@@ -265,29 +242,21 @@ impl<'a> GraphBuilder<'a> {
     }
 
     fn bad_weight(&self, edge: [u32; 2], weight: f64, rule: &'static str) -> Error {
-        Error::BadWeight {
-            ends: edge.map(self.name_of),
-            weight,
-            rule,
-        }
+        Error::BadWeight { ends: edge.map(self.name_of), weight, rule }
     }
 }
 
 pub(super) fn check_edges(num_nodes: usize, edges: &[[u32; 2]]) -> Result<()> {
-    for (count, limit, things) in [
-        (num_nodes, MAX_NODES, "nodes"),
-        (edges.len(), MAX_EDGES, "edges"),
-    ] {
+    for (count, limit, things) in
+        [(num_nodes, MAX_NODES, "nodes"), (edges.len(), MAX_EDGES, "edges")]
+    {
         if count > limit {
             return Err(Error::TooLarge(format!(
                 "the graph has {count} {things}; the limit is {limit}"
             )));
         }
     }
-    match edges
-        .iter()
-        .position(|&[from, to]| from.max(to) as usize >= num_nodes)
-    {
+    match edges.iter().position(|&[from, to]| from.max(to) as usize >= num_nodes) {
         None => Ok(()),
         Some(index) => Err(Error::Invalid(format!(
             "edge {index} is {:?}, but nodes count from 0 and there are {num_nodes}",

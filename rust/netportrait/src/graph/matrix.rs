@@ -76,10 +76,7 @@ impl Matrix {
         let mut rows = Rows::with_capacity(size, occupied + size);
         for (row, values) in values.chunks(size.max(1)).enumerate() {
             for (first, values) in (0..).step_by(RUN).zip(values.chunks(RUN)) {
-                if values
-                    .iter()
-                    .fold(false, |any, &value| any | (value.into() != 0.0))
-                {
+                if values.iter().fold(false, |any, &value| any | (value.into() != 0.0)) {
                     let entries = (first..u32::MAX).zip(values.iter().map(|&value| value.into()));
                     rows.push_those(entries, |(column, value)| {
                         (value != 0.0) & (column as usize != row)
@@ -100,10 +97,7 @@ impl Matrix {
                 "there are {positions} positions but {values} values"
             )));
         }
-        let entries = positions
-            .iter()
-            .zip(values)
-            .map(|(&[row, column], &v)| (row, (column, v)));
+        let entries = positions.iter().zip(values).map(|(&[row, column], &v)| (row, (column, v)));
         Ok(Self::tidied(Rows::group(size, entries)))
     }
 
@@ -115,26 +109,14 @@ impl Matrix {
         let fits = len <= columns.len().min(values.len())
             && starts.first() == Some(&0)
             && starts.is_sorted();
-        if !fits
-            || columns[..len]
-                .iter()
-                .max()
-                .is_some_and(|&column| column as usize >= size)
-        {
+        if !fits || columns[..len].iter().max().is_some_and(|&column| column as usize >= size) {
             return Err(Error::Invalid(
                 "the index arrays of the sparse matrix are inconsistent".into(),
             ));
         }
         check_edges(size, &[])?;
-        let entries = columns
-            .iter()
-            .copied()
-            .zip(values.iter().copied())
-            .take(len);
-        Ok(Self::tidied(Rows::from_parts(
-            starts.to_vec(),
-            entries.collect(),
-        )))
+        let entries = columns.iter().copied().zip(values.iter().copied()).take(len);
+        Ok(Self::tidied(Rows::from_parts(starts.to_vec(), entries.collect())))
     }
 
     fn tidied(mut rows: Rows<(u32, f64)>) -> Self {
@@ -157,27 +139,15 @@ impl Matrix {
     /// The graph with an edge for each entry, except those that stand for an infinite length.
     pub fn to_graph(&self, options: MatrixOptions) -> Result<Graph> {
         let mut rows = std::borrow::Cow::Borrowed(&self.rows);
-        if !options.reciprocal
-            && rows
-                .values()
-                .iter()
-                .any(|&(_, value)| value == f64::INFINITY)
-        {
+        if !options.reciprocal && rows.values().iter().any(|&(_, value)| value == f64::INFINITY) {
             rows.to_mut().retain(|(_, value)| value != f64::INFINITY);
         }
         check_values(&rows, options)?;
 
         let weighted = options.weighted == Some(true);
         let mut values: Vec<f64> = rows.values().iter().map(|&(_, value)| value).collect();
-        let symmetric = symmetrise(
-            &rows,
-            &mut values,
-            if weighted {
-                options.rounding
-            } else {
-                f64::INFINITY
-            },
-        );
+        let symmetric =
+            symmetrise(&rows, &mut values, if weighted { options.rounding } else { f64::INFINITY });
         if !symmetric {
             values = rows.values().iter().map(|&(_, value)| value).collect();
             if options.directed.is_none() {
@@ -189,34 +159,16 @@ impl Matrix {
         // Usually the rows are those of the graph already, with nothing to merge or to refuse.
         let is_plain = (symmetric || directed) && options.combine == Combine::Shortest;
         let length = |value: &f64| {
-            if options.reciprocal {
-                value.recip()
-            } else {
-                *value
-            }
+            if options.reciprocal { value.recip() } else { *value }
         };
         let is_length = |value: &f64| (*value > 0.0) & (length(value) < f64::INFINITY);
-        if is_plain
-            && if weighted {
-                values.iter().all(is_length)
-            } else {
-                !options.reciprocal
-            }
-        {
+        if is_plain && if weighted { values.iter().all(is_length) } else { !options.reciprocal } {
             let lengths = weighted.then(|| values.iter().map(length).collect());
-            return Ok(Graph {
-                adjacency: rows.map(|(column, _)| column),
-                lengths,
-                directed,
-            });
+            return Ok(Graph { adjacency: rows.map(|(column, _)| column), lengths, directed });
         }
-        let arcs = rows
-            .entries()
-            .map(|(row, (column, _))| [row, column])
-            .zip(values);
-        let (edges, weights): (Vec<_>, Vec<_>) = arcs
-            .filter(|([row, column], _)| !symmetric || row < column)
-            .unzip();
+        let arcs = rows.entries().map(|(row, (column, _))| [row, column]).zip(values);
+        let (edges, weights): (Vec<_>, Vec<_>) =
+            arcs.filter(|([row, column], _)| !symmetric || row < column).unzip();
         GraphBuilder::new(rows.len())
             .directed(directed)
             .both_ways(symmetric)
@@ -236,11 +188,7 @@ fn check_values(rows: &Rows<(u32, f64)>, options: MatrixOptions) -> Result<()> {
     };
     let ends = [row, column].map(options.name_of);
     Err(if weight.is_nan() {
-        Error::BadWeight {
-            ends,
-            weight,
-            rule: "write 0 where there is no edge",
-        }
+        Error::BadWeight { ends, weight, rule: "write 0 where there is no edge" }
     } else {
         Error::Ambiguous(format!(
             "the matrix has entries other than 0 and 1, such as {weight} at ({}, {}); pass \
@@ -251,11 +199,7 @@ fn check_values(rows: &Rows<(u32, f64)>, options: MatrixOptions) -> Result<()> {
 }
 
 fn check_both_triangles(rows: &Rows<(u32, f64)>) -> Result<()> {
-    let side = match rows
-        .entries()
-        .filter(|(row, (column, _))| row < column)
-        .count()
-    {
+    let side = match rows.entries().filter(|(row, (column, _))| row < column).count() {
         0 => "upper",
         above if above == rows.values().len() => "lower",
         _ => return Ok(()),
@@ -278,11 +222,8 @@ fn symmetrise(rows: &Rows<(u32, f64)>, values: &mut [f64], rounding: f64) -> boo
                 let (mirror_column, other) = rows.values()[mirror];
                 let differs = value != other
                     && (value - other).abs() > rounding * value.abs().min(other.abs());
-                (values[index], values[mirror]) = if other < value {
-                    (other, other)
-                } else {
-                    (value, value)
-                };
+                (values[index], values[mirror]) =
+                    if other < value { (other, other) } else { (value, value) };
                 column as usize > row && mirror_column as usize == row && !differs
             })
         })

@@ -77,9 +77,7 @@ impl Graph {
     /// The lengths of the edges to [`neighbors`](Self::neighbors), in a weighted graph.
     #[inline]
     pub fn lengths(&self, node: u32) -> Option<&[f64]> {
-        self.lengths
-            .as_ref()
-            .map(|lengths| &lengths[self.adjacency.span(node)])
+        self.lengths.as_ref().map(|lengths| &lengths[self.adjacency.span(node)])
     }
 
     /// Every edge in increasing order; an undirected one once, from its lower node.
@@ -91,10 +89,7 @@ impl Graph {
     /// The lengths of [`edges`](Self::edges), in a weighted graph.
     pub fn edge_lengths(&self) -> Option<impl Iterator<Item = f64>> {
         let arcs = self.adjacency.entries().zip(self.lengths.as_ref()?);
-        Some(
-            arcs.filter(|((from, to), _)| self.directed || from < to)
-                .map(|(_, &length)| length),
-        )
+        Some(arcs.filter(|((from, to), _)| self.directed || from < to).map(|(_, &length)| length))
     }
 
     pub(crate) fn adjacency(&self) -> &Adjacency {

@@ -18,10 +18,7 @@ pub(crate) struct Traversal {
 
 impl Traversal {
     pub fn new(num_nodes: usize) -> Self {
-        Self {
-            order: Vec::with_capacity(num_nodes),
-            distance: vec![UNREACHED; num_nodes],
-        }
+        Self { order: Vec::with_capacity(num_nodes), distance: vec![UNREACHED; num_nodes] }
     }
 
     pub fn from(start: u32, arcs: &Adjacency) -> Self {
@@ -59,9 +56,7 @@ impl Traversal {
 /// Each node's place in `order`.
 pub(crate) fn positions(order: &[u32], num_nodes: usize) -> Vec<u32> {
     let mut position = vec![u32::MAX; num_nodes];
-    (0..)
-        .zip(order)
-        .for_each(|(place, &node)| position[node as usize] = place);
+    (0..).zip(order).for_each(|(place, &node)| position[node as usize] = place);
     position
 }
 
@@ -89,20 +84,12 @@ impl Landmarks {
     pub fn new(arcs: &Adjacency, survey: &Traversal, groups: usize) -> Self {
         let mut nearest = survey.distance.clone();
         let distances = (0..(groups.isqrt() + 1).min(MAX_LANDMARKS)).map(|_| {
-            let farthest = survey
-                .order
-                .iter()
-                .max_by_key(|&&node| nearest[node as usize]);
+            let farthest = survey.order.iter().max_by_key(|&&node| nearest[node as usize]);
             let distance = Traversal::from(*farthest.unwrap_or(&0), arcs).distance;
-            nearest
-                .iter_mut()
-                .zip(&distance)
-                .for_each(|(near, &new)| *near = new.min(*near));
+            nearest.iter_mut().zip(&distance).for_each(|(near, &new)| *near = new.min(*near));
             distance
         });
-        Self {
-            distances: distances.collect(),
-        }
+        Self { distances: distances.collect() }
     }
 
     /// Reorders `nodes` so that each run of `size` lies close together, by halving them again and
@@ -129,12 +116,7 @@ impl Landmarks {
                 values.fold((u32::MAX, 0), |(low, high), d| (d.min(low), d.max(high)));
             high.saturating_sub(low)
         };
-        let ranges = self
-            .distances
-            .iter()
-            .map(|distance| (&distance[..], range(distance)));
-        ranges
-            .max_by_key(|&(_, range)| range)
-            .expect("there is at least one landmark")
+        let ranges = self.distances.iter().map(|distance| (&distance[..], range(distance)));
+        ranges.max_by_key(|&(_, range)| range).expect("there is at least one landmark")
     }
 }

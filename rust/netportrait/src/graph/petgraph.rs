@@ -29,10 +29,7 @@ impl Graph {
     where
         G: IntoEdgeReferences + IntoNodeIdentifiers + NodeIndexable + GraphProp,
     {
-        import(
-            graph,
-            Some(&graph.edge_references().map(length).collect::<Vec<_>>()),
-        )
+        import(graph, Some(&graph.edge_references().map(length).collect::<Vec<_>>()))
     }
 }
 
@@ -49,8 +46,5 @@ where
     let ends =
         |edge: G::EdgeRef| [edge.source(), edge.target()].map(|end| position[graph.to_index(end)]);
     let edges: Vec<_> = graph.edge_references().map(ends).collect();
-    GraphBuilder::new(num_nodes)
-        .directed(graph.is_directed())
-        .weights(lengths)
-        .build(&edges)
+    GraphBuilder::new(num_nodes).directed(graph.is_directed()).weights(lengths).build(&edges)
 }

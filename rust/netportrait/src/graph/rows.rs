@@ -16,10 +16,7 @@ impl<T: Copy + Default> Rows<T> {
     pub fn with_capacity(rows: usize, values: usize) -> Self {
         let mut starts = Vec::with_capacity(rows + 1);
         starts.push(0);
-        Self {
-            starts,
-            values: Vec::with_capacity(values),
-        }
+        Self { starts, values: Vec::with_capacity(values) }
     }
 
     pub fn from_parts(starts: Vec<u32>, values: Vec<T>) -> Self {
@@ -30,9 +27,7 @@ impl<T: Copy + Default> Rows<T> {
     pub fn group(len: usize, entries: impl Iterator<Item = (u32, T)> + Clone) -> Self {
         // Row r's cursor sits at r + 1, where it comes to rest as the start of the next row.
         let mut starts = vec![0u32; len + 2];
-        entries
-            .clone()
-            .for_each(|(row, _)| starts[row as usize + 2] += 1);
+        entries.clone().for_each(|(row, _)| starts[row as usize + 2] += 1);
         let mut total = 0;
         for start in &mut starts {
             total += *start;
@@ -102,10 +97,7 @@ impl<T: Copy + Default> Rows<T> {
 
     pub fn map<U>(&self, convert: impl FnMut(T) -> U) -> Rows<U> {
         let values = self.values.iter().copied().map(convert).collect();
-        Rows {
-            starts: self.starts.clone(),
-            values,
-        }
+        Rows { starts: self.starts.clone(), values }
     }
 
     /// The number of rows.
@@ -128,22 +120,16 @@ impl<T: Copy + Default> Rows<T> {
 
     /// A longest row: in an adjacency, a node with the most arcs.
     pub fn hub(&self) -> u32 {
-        (0..self.len() as u32)
-            .max_by_key(|&row| self.span(row).len())
-            .unwrap_or(0)
+        (0..self.len() as u32).max_by_key(|&row| self.span(row).len()).unwrap_or(0)
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> + Clone {
-        self.starts
-            .windows(2)
-            .map(|ends| &self.values[ends[0] as usize..ends[1] as usize])
+        self.starts.windows(2).map(|ends| &self.values[ends[0] as usize..ends[1] as usize])
     }
 
     /// Every `(row, value)`, row by row.
     pub fn entries(&self) -> impl Iterator<Item = (u32, T)> + Clone {
-        (0..)
-            .zip(self.iter())
-            .flat_map(|(row, values)| values.iter().map(move |&v| (row, v)))
+        (0..).zip(self.iter()).flat_map(|(row, values)| values.iter().map(move |&v| (row, v)))
     }
 }
 

@@ -147,19 +147,14 @@ impl NullTest {
         if graph.is_weighted() && !matches!(options.bins, Bins::Edges(_)) {
             // Bins from the graph would single it out. Those of the hub treat all members alike.
             let lengths = DistinctLengths::of(&[source.hub()], &options, progress.part(0.0));
-            let mut edges = lengths
-                .map_err(Error::alone)?
-                .into_edges(&options.bins, options.rtol)?;
+            let mut edges =
+                lengths.map_err(Error::alone)?.into_edges(&options.bins, options.rtol)?;
             edges.pop();
             edges.push(f64::INFINITY);
             options.bins = Bins::Edges(edges);
         }
         map_members(members, source.is_constant(), |member| {
-            portrait(
-                &*source.member(member, each.part(0.5))?,
-                &options,
-                each.part(0.5),
-            )
+            portrait(&*source.member(member, each.part(0.5))?, &options, each.part(0.5))
         })
     }
 
@@ -190,9 +185,7 @@ impl NullTest {
                 }
             }
         }
-        scores
-            .iter_mut()
-            .for_each(|sum| *sum /= portraits.len() as f64 - 1.0);
+        scores.iter_mut().for_each(|sum| *sum /= portraits.len() as f64 - 1.0);
         NullResult::new(scores, self.alternative.unwrap_or(Alternative::Greater))
     }
 
@@ -215,18 +208,12 @@ impl NullTest {
             };
             source.map_err(|error| error.in_collection(index))
         };
-        let sources = [
-            source(0, a, Randomize::Second)?,
-            source(1, b, Randomize::First)?,
-        ];
+        let sources = [source(0, a, Randomize::Second)?, source(1, b, Randomize::First)?];
         let constant = sources.iter().all(Source::is_constant);
         if a.is_weighted() {
             // Each pair has bins of its own, so no portrait serves twice.
             return map_members(members, constant, |member| {
-                let (a, b) = (
-                    sources[0].member(member, each)?,
-                    sources[1].member(member, each)?,
-                );
+                let (a, b) = (sources[0].member(member, each)?, sources[1].member(member, each)?);
                 portrait_divergence(&a, &b, &self.portraits, self.comparison, each.part(2.0))
             });
         }
@@ -239,12 +226,8 @@ impl NullTest {
                 if member == 0 || sources[index].is_constant() {
                     return each.advance(2.0).map(|()| Cow::Borrowed(&observed[index]));
                 }
-                portrait(
-                    &*sources[index].member(member, each)?,
-                    &self.portraits,
-                    each,
-                )
-                .map(Cow::Owned)
+                portrait(&*sources[index].member(member, each)?, &self.portraits, each)
+                    .map(Cow::Owned)
             };
             self.comparison.divergence(&*side(0)?, &*side(1)?)
         })
@@ -252,10 +235,7 @@ impl NullTest {
 
     /// The result from the [divergences of all members](Self::member_divergences), in order.
     pub fn conclude_two(&self, divergences: Vec<f64>) -> Result<NullResult> {
-        NullResult::new(
-            divergences,
-            self.alternative.unwrap_or(Alternative::TwoSided),
-        )
+        NullResult::new(divergences, self.alternative.unwrap_or(Alternative::TwoSided))
     }
 }
 
@@ -271,12 +251,7 @@ struct Source<'a> {
 
 impl<'a> Source<'a> {
     fn fixed(graph: &'a Graph) -> Self {
-        Self {
-            graph,
-            spokes: None,
-            seed: 0,
-            first_draw: 0,
-        }
+        Self { graph, spokes: None, seed: 0, first_draw: 0 }
     }
 
     /// Each `side` of a test has random numbers of its own.
@@ -288,12 +263,7 @@ impl<'a> Source<'a> {
             return Ok(Self::fixed(graph));
         }
         let spokes = Some(sampler(&to_hub.draw(seed, first_draw, progress)?)?);
-        Ok(Self {
-            graph,
-            spokes,
-            seed,
-            first_draw,
-        })
+        Ok(Self { graph, spokes, seed, first_draw })
     }
 
     fn is_constant(&self) -> bool {
@@ -306,9 +276,9 @@ impl<'a> Source<'a> {
 
     fn member(&self, member: usize, progress: Progress) -> Result<Cow<'a, Graph>> {
         match &self.spokes {
-            Some(spokes) if member > 0 => spokes
-                .draw(self.seed, self.first_draw + member as u64, progress)
-                .map(Cow::Owned),
+            Some(spokes) if member > 0 => {
+                spokes.draw(self.seed, self.first_draw + member as u64, progress).map(Cow::Owned)
+            }
             _ => progress.advance(1.0).map(|()| Cow::Borrowed(self.graph)),
         }
     }

@@ -40,9 +40,7 @@ impl NullResult {
     /// `values` starts with the observed one.
     pub(super) fn new(mut values: Vec<f64>, alternative: Alternative) -> Result<Self> {
         if values.len() < 2 {
-            return Err(Error::Invalid(
-                "a test needs the graph and at least one sample".into(),
-            ));
+            return Err(Error::Invalid("a test needs the graph and at least one sample".into()));
         }
         let statistic = values[0];
         let share = |is_extreme: fn(&f64, &f64) -> bool| {
@@ -95,10 +93,7 @@ mod tests {
     #[test]
     fn ties_are_extreme_even_after_rounding() {
         let values = [0.1 + 0.2, 0.3, 0.1, 0.2, 0.15];
-        assert_eq!(
-            [Greater, Less, TwoSided].map(|side| outcome(&values, side).0),
-            [0.4, 1.0, 0.8]
-        );
+        assert_eq!([Greater, Less, TwoSided].map(|side| outcome(&values, side).0), [0.4, 1.0, 0.8]);
     }
 
     #[test]

@@ -44,12 +44,7 @@ impl Portrait {
         cells: Rows<Cell>,
         scale: Option<Scale>,
     ) -> Self {
-        Self {
-            num_nodes,
-            num_sources,
-            cells,
-            scale,
-        }
+        Self { num_nodes, num_sources, cells, scale }
     }
 
     /// Adds up portraits that were made from separate [sources](super::Sources::split) of one graph.
@@ -71,12 +66,7 @@ impl Portrait {
         parts.iter().for_each(|part| tally.add_cells(&part.cells));
         let longest = parts.iter().map(|part| part.diameter()).fold(0.0, f64::max);
         let scale = first.scale.clone().map(|scale| Scale { longest, ..scale });
-        Ok(Self::new(
-            first.num_nodes,
-            num_sources,
-            tally.into_cells(first.num_rows()),
-            scale,
-        ))
+        Ok(Self::new(first.num_nodes, num_sources, tally.into_cells(first.num_rows()), scale))
     }
 
     /// The number of nodes in the graph.
@@ -96,20 +86,12 @@ impl Portrait {
 
     /// One more than the largest shell.
     pub fn num_columns(&self) -> usize {
-        self.cells
-            .values()
-            .iter()
-            .map(|cell| cell.size as usize)
-            .max()
-            .unwrap_or(0)
-            + 1
+        self.cells.values().iter().map(|cell| cell.size as usize).max().unwrap_or(0) + 1
     }
 
     /// The largest finite distance from a source: in hops, or as a length if the graph is weighted.
     pub fn diameter(&self) -> f64 {
-        self.scale
-            .as_ref()
-            .map_or((self.num_rows() - 1) as f64, |scale| scale.longest)
+        self.scale.as_ref().map_or((self.num_rows() - 1) as f64, |scale| scale.longest)
     }
 
     /// The edges of the bins, one more than there are rows, if the graph is weighted.
@@ -119,34 +101,23 @@ impl Portrait {
 
     /// The occupied cells of a row past column 0, by increasing size. Rows past the last are empty.
     pub fn shells(&self, row: usize) -> &[Cell] {
-        if row < self.num_rows() {
-            &self.cells[row as u32]
-        } else {
-            &[]
-        }
+        if row < self.num_rows() { &self.cells[row as u32] } else { &[] }
     }
 
     /// All occupied cells of a row: column 0, then the [`shells`](Self::shells).
     pub fn row(&self, row: usize) -> impl Iterator<Item = Cell> + Clone {
         let shells = self.shells(row).iter().copied();
         let count = self.num_sources as u32 - shells.clone().map(|cell| cell.count).sum::<u32>();
-        (count > 0)
-            .then_some(Cell { size: 0, count })
-            .into_iter()
-            .chain(shells)
+        (count > 0).then_some(Cell { size: 0, count }).into_iter().chain(shells)
     }
 
     /// `B` row by row, with [`num_columns`](Self::num_columns) values in each.
     pub fn to_dense(&self) -> Result<Vec<i64>> {
         let width = self.num_columns();
-        let mut dense = try_filled(
-            0,
-            self.num_rows() as u128 * width as u128,
-            "the dense portrait",
-        )?;
+        let mut dense =
+            try_filled(0, self.num_rows() as u128 * width as u128, "the dense portrait")?;
         for (row, counts) in dense.chunks_mut(width).enumerate() {
-            self.row(row)
-                .for_each(|cell| counts[cell.size as usize] = cell.count.into());
+            self.row(row).for_each(|cell| counts[cell.size as usize] = cell.count.into());
         }
         Ok(dense)
     }
@@ -168,9 +139,6 @@ impl Portrait {
 
     /// The ordered pairs of nodes in each row, each node paired with itself in the first.
     pub fn path_length_counts(&self) -> Vec<u64> {
-        self.cells
-            .iter()
-            .map(|cells| cells.iter().map(|cell| cell.pairs()).sum())
-            .collect()
+        self.cells.iter().map(|cells| cells.iter().map(|cell| cell.pairs()).sum()).collect()
     }
 }

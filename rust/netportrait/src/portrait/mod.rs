@@ -36,12 +36,7 @@ pub struct PortraitOptions {
 
 impl Default for PortraitOptions {
     fn default() -> Self {
-        Self {
-            bins: Bins::Count(100),
-            rtol: 1e-13,
-            memory: 1_000_000_000,
-            sources: Sources::All,
-        }
+        Self { bins: Bins::Count(100), rtol: 1e-13, memory: 1_000_000_000, sources: Sources::All }
     }
 }
 
@@ -82,11 +77,7 @@ pub fn portraits(
 
 /// Whether all of `graphs` are weighted; a mix is an error.
 pub(crate) fn are_weighted(graphs: &[&Graph]) -> Result<bool> {
-    let find = |weighted| {
-        graphs
-            .iter()
-            .position(|graph| graph.is_weighted() == weighted)
-    };
+    let find = |weighted| graphs.iter().position(|graph| graph.is_weighted() == weighted);
     match (find(true), find(false)) {
         (Some(with), Some(without)) => Err(Error::Invalid(format!(
             "graph {with} is weighted and graph {without} is not; give weights to all or to none"
@@ -112,11 +103,6 @@ pub(crate) fn each<T: Sync, U: Send>(
     map: impl Fn(usize, &T) -> Result<U> + Sync,
 ) -> Result<Vec<U>> {
     let blame = |(index, item)| map(index, item).map_err(|error| error.in_collection(index));
-    let results: Vec<_> = items
-        .par_iter()
-        .enumerate()
-        .with_max_len(8)
-        .map(blame)
-        .collect();
+    let results: Vec<_> = items.par_iter().enumerate().with_max_len(8).map(blame).collect();
     results.into_iter().collect()
 }

@@ -45,9 +45,7 @@ impl Sources {
             Self::Nodes(nodes) => nodes.iter().map(|&node| node as usize).collect(),
         };
         if nodes.is_empty() {
-            return Err(Error::Invalid(
-                "a portrait needs at least one source".into(),
-            ));
+            return Err(Error::Invalid("a portrait needs at least one source".into()));
         }
         let mut chosen = vec![false; num_nodes];
         for node in nodes {

@@ -31,10 +31,7 @@ impl Portrait {
             file.write_all(&self.to_bytes())?;
             file.commit()
         };
-        write().map_err(|source| Error::Io {
-            path: path.as_ref().into(),
-            source,
-        })
+        write().map_err(|source| Error::Io { path: path.as_ref().into(), source })
     }
 
     /// Reads a file that [`save`](Self::save) wrote.
@@ -49,10 +46,7 @@ impl Portrait {
             }
             Ok(bytes)
         };
-        let bytes = read().map_err(|source| Error::Io {
-            path: path.into(),
-            source,
-        })?;
+        let bytes = read().map_err(|source| Error::Io { path: path.into(), source })?;
         Self::from_bytes(&bytes)
             .map_err(|error| Error::Invalid(format!("{}: {error}", path.display())))
     }
@@ -61,30 +55,20 @@ impl Portrait {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = Self::MAGIC.to_vec();
         let weighted = usize::from(self.bin_edges().is_some());
-        for number in [
-            VERSION as usize,
-            self.num_nodes(),
-            self.num_sources(),
-            self.num_rows(),
-            weighted,
-        ] {
+        for number in
+            [VERSION as usize, self.num_nodes(), self.num_sources(), self.num_rows(), weighted]
+        {
             bytes.extend((number as u32).to_le_bytes());
         }
         if let Some(edges) = self.bin_edges() {
             bytes.extend(
-                [self.diameter()]
-                    .iter()
-                    .chain(edges)
-                    .flat_map(|length| length.to_le_bytes()),
+                [self.diameter()].iter().chain(edges).flat_map(|length| length.to_le_bytes()),
             );
         }
         for cells in (0..self.num_rows()).map(|row| self.shells(row)) {
             bytes.extend((cells.len() as u32).to_le_bytes());
             bytes.extend(
-                cells
-                    .iter()
-                    .flat_map(|cell| [cell.size, cell.count])
-                    .flat_map(u32::to_le_bytes),
+                cells.iter().flat_map(|cell| [cell.size, cell.count]).flat_map(u32::to_le_bytes),
             );
         }
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -133,19 +117,13 @@ impl Reader<'_> {
             0 => None,
             _ => Some(Scale {
                 longest: self.length()?,
-                edges: (0..=rows)
-                    .map(|_| self.length())
-                    .collect::<Result<_, _>>()?,
+                edges: (0..=rows).map(|_| self.length()).collect::<Result<_, _>>()?,
             }),
         };
         let mut cells = Rows::with_capacity(0, 0);
         for _ in 0..rows {
-            let row = (0..self.count()?).map(|_| {
-                Ok(Cell {
-                    size: self.count()?,
-                    count: self.count()?,
-                })
-            });
+            let row =
+                (0..self.count()?).map(|_| Ok(Cell { size: self.count()?, count: self.count()? }));
             cells.push_row(row.collect::<Result<Vec<_>, &str>>()?);
         }
         let checksum = crc32fast::hash(&file[..file.len() - self.0.len()]);
@@ -153,12 +131,7 @@ impl Reader<'_> {
             return Err("its checksum does not match");
         }
         check_consistent(nodes, sources, &cells, scale.as_ref())?;
-        Ok(Portrait::new(
-            nodes as usize,
-            sources as usize,
-            cells,
-            scale,
-        ))
+        Ok(Portrait::new(nodes as usize, sources as usize, cells, scale))
     }
 }
 
@@ -180,23 +153,14 @@ fn check_consistent(
         "a cell is out of place",
     )?;
 
-    let filled = cells
-        .iter()
-        .map(|row| row.iter().map(|cell| u64::from(cell.count)).sum::<u64>());
+    let filled = cells.iter().map(|row| row.iter().map(|cell| u64::from(cell.count)).sum::<u64>());
     require(
         filled.clone().all(|count| count <= sources.into()),
         "a row counts more sources than there are",
     )?;
-    let pairs: u128 = cells
-        .values()
-        .iter()
-        .map(|cell| u128::from(cell.pairs()))
-        .sum();
+    let pairs: u128 = cells.values().iter().map(|cell| u128::from(cell.pairs())).sum();
     let possible = u128::from(sources)..=u128::from(sources) * u128::from(nodes);
-    require(
-        possible.contains(&pairs),
-        "it counts an impossible number of pairs",
-    )?;
+    require(possible.contains(&pairs), "it counts an impossible number of pairs")?;
 
     match scale {
         Some(scale) => require(
@@ -204,11 +168,7 @@ fn check_consistent(
             "its bins are not in order",
         ),
         None => require(
-            cells[0]
-                == [Cell {
-                    size: 1,
-                    count: sources,
-                }]
+            cells[0] == [Cell { size: 1, count: sources }]
                 && filled.is_sorted_by(|near, far| near >= far && *far > 0),
             "its rows do not follow from one another",
         ),

@@ -26,11 +26,7 @@ pub(super) struct Tally {
 impl Tally {
     #[inline(always)]
     pub fn add(&mut self, row: usize, size: u32, sources: u32) {
-        match self
-            .rows
-            .get_mut(row)
-            .and_then(|cells| cells.get_mut(size as usize))
-        {
+        match self.rows.get_mut(row).and_then(|cells| cells.get_mut(size as usize)) {
             // Column 0 alone can wrap.
             Some(cell) => *cell = cell.wrapping_add(sources),
             None => self.add_outside(row, size, sources),
@@ -44,11 +40,8 @@ impl Tally {
             self.widen(row, width)[size as usize] += sources;
         } else {
             self.widen(row, NARROW);
-            *self
-                .far_cells
-                .get_or_insert_default()
-                .entry((row as u32, size))
-                .or_default() += sources;
+            *self.far_cells.get_or_insert_default().entry((row as u32, size)).or_default() +=
+                sources;
         }
     }
 
@@ -74,26 +67,16 @@ impl Tally {
     }
 
     pub fn add_cells(&mut self, cells: &Rows<Cell>) {
-        cells
-            .entries()
-            .for_each(|(row, cell)| self.add(row as usize, cell.size, cell.count));
+        cells.entries().for_each(|(row, cell)| self.add(row as usize, cell.size, cell.count));
     }
 
     /// The occupied cells past column 0, in at least `min_rows` rows.
     pub fn into_cells(self, min_rows: usize) -> Rows<Cell> {
-        let mut far: Vec<_> = self
-            .far_cells
-            .into_iter()
-            .flatten()
-            .filter(|&(_, n)| n > 0)
-            .collect();
+        let mut far: Vec<_> =
+            self.far_cells.into_iter().flatten().filter(|&(_, n)| n > 0).collect();
         far.sort_unstable();
         let occupied = |cells: &Vec<u32>| cells.iter().skip(1).any(|&count| count > 0);
-        let dense_rows = self
-            .rows
-            .iter()
-            .rposition(occupied)
-            .map_or(0, |row| row + 1);
+        let dense_rows = self.rows.iter().rposition(occupied).map_or(0, |row| row + 1);
         let far_rows = far.last().map_or(0, |&((row, _), _)| row as usize + 1);
         let num_rows = dense_rows.max(far_rows).max(min_rows);
 
@@ -101,14 +84,12 @@ impl Tally {
         let mut cells = Rows::with_capacity(num_rows, self.dense_cells.min(4 * num_rows + 256));
         for row in 0..num_rows {
             let dense = self.rows.get(row).map_or(&[][..], Vec::as_slice);
-            for (first, counts) in (1..)
-                .step_by(RUN)
-                .zip(dense.get(1..).unwrap_or_default().chunks(RUN))
+            for (first, counts) in
+                (1..).step_by(RUN).zip(dense.get(1..).unwrap_or_default().chunks(RUN))
             {
                 if counts.iter().fold(0, |any, count| any | count) > 0 {
-                    let run = (first..u32::MAX)
-                        .zip(counts)
-                        .map(|(size, &count)| Cell { size, count });
+                    let run =
+                        (first..u32::MAX).zip(counts).map(|(size, &count)| Cell { size, count });
                     cells.push_those(run, |cell| cell.count > 0);
                 }
             }

@@ -30,12 +30,7 @@ pub(super) struct Picker<'a> {
 
 impl<'a> Picker<'a> {
     pub fn new(options: &'a ReadOptions) -> Self {
-        Self {
-            options,
-            defaults: Picked::default(),
-            current: Picked::default(),
-            seen: Vec::new(),
-        }
+        Self { options, defaults: Picked::default(), current: Picked::default(), seen: Vec::new() }
     }
 
     /// Whether any attribute matters.
@@ -74,17 +69,10 @@ impl<'a> Picker<'a> {
         if !self.is_needed() {
             return Ok(());
         }
-        let Picked {
-            weight,
-            value,
-            group,
-        } = std::mem::replace(&mut self.current, self.defaults.clone());
+        let Picked { weight, value, group } =
+            std::mem::replace(&mut self.current, self.defaults.clone());
         // In a file that has weights, a value is something else.
-        let has_weights = || {
-            self.seen
-                .iter()
-                .any(|name| name.eq_ignore_ascii_case("weight"))
-        };
+        let has_weights = || self.seen.iter().any(|name| name.eq_ignore_ascii_case("weight"));
         let weight = weight.or_else(|| value.filter(|_| !has_weights()));
         let absent = |name: &str| {
             let ([source, target], name) = (ends.map(Quoted), Quoted(name));

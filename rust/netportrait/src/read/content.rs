@@ -5,7 +5,7 @@ use super::labels::{Labels, Names};
 use super::numbers::{Decimal, is_missing};
 use super::{Network, ReadOptions, Weight};
 use crate::graph::{Matrix, MatrixOptions};
-use crate::{GraphBuilder, Progress, Progress, Result};
+use crate::{GraphBuilder, Progress, Result};
 
 /// Mirrored entries may differ by this much, since text often holds single-precision numbers.
 const TEXT_ROUNDING: f64 = 1e-5;
@@ -92,10 +92,7 @@ impl Edges {
     /// Gives the last edge its layer or time.
     pub fn push_group(&mut self, text: &str, by: &str, at: usize) -> Parsed<()> {
         if text.is_empty() {
-            return Err(invalid(
-                at,
-                format!("the edge has no value for {}", Quoted(by)),
-            ));
+            return Err(invalid(at, format!("the edge has no value for {}", Quoted(by))));
         }
         self.groups.push(self.group_names.key(text));
         self.group_places.resize(self.group_names.texts().len(), at);
@@ -104,14 +101,12 @@ impl Edges {
 
     /// Adds the edges of a later part of the file.
     pub fn append(&mut self, mut later: Self) {
-        self.names
-            .adopt(&later.names, later.ends.as_flattened_mut());
+        self.names.adopt(&later.names, later.ends.as_flattened_mut());
         for (name, &at) in later.group_names.texts().zip(&later.group_places) {
             self.group_names.key(name);
             self.group_places.resize(self.group_names.texts().len(), at);
         }
-        self.group_names
-            .adopt(&later.group_names, &mut later.groups);
+        self.group_names.adopt(&later.group_names, &mut later.groups);
         self.ends.append(&mut later.ends);
         self.weights.append(&mut later.weights);
         self.directions.append(&mut later.directions);
@@ -129,21 +124,16 @@ impl Edges {
 
     pub fn is_directed(&self, options: &ReadOptions) -> bool {
         let mut declared = self.directions.iter().map(|one| one.or(self.directed));
-        options
-            .directed
-            .unwrap_or_else(|| match self.directions.len() {
-                0 => self.directed == Some(true),
-                _ => declared.any(|directed| directed == Some(true)),
-            })
+        options.directed.unwrap_or_else(|| match self.directions.len() {
+            0 => self.directed == Some(true),
+            _ => declared.any(|directed| directed == Some(true)),
+        })
     }
 
     /// The edges at `rows`, still on the nodes of the whole file.
     pub fn select(&self, rows: &[u32]) -> Self {
         fn pick<T: Copy>(values: &[T], rows: &[u32]) -> Vec<T> {
-            rows.iter()
-                .map_while(|&row| values.get(row as usize))
-                .copied()
-                .collect()
+            rows.iter().map_while(|&row| values.get(row as usize)).copied().collect()
         }
         Self {
             ends: pick(&self.ends, rows),
@@ -159,7 +149,7 @@ impl Edges {
         labels: Labels,
         directed: bool,
         options: &ReadOptions,
- progress: Progress,
+        progress: Progress,
     ) -> Result<Network> {
         if directed {
             self.add_reverses();

@@ -14,31 +14,21 @@ pub(super) struct Fault {
 
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
-        Self {
-            at: None,
-            error: Box::new(error),
-        }
+        Self { at: None, error: Box::new(error) }
     }
 }
 
 impl Fault {
     #[cold]
     pub fn new(at: usize, error: Error) -> Self {
-        Self {
-            at: Some(at),
-            error: Box::new(error),
-        }
+        Self { at: Some(at), error: Box::new(error) }
     }
 
     /// Names the file, unless the failure is not the file's.
     pub fn in_file(self, file: &str, line: Option<usize>) -> Error {
         match *self.error {
             Error::Interrupted | Error::OutOfMemory { .. } => *self.error,
-            _ => Error::InFile {
-                file: file.into(),
-                line,
-                source: self.error,
-            },
+            _ => Error::InFile { file: file.into(), line, source: self.error },
         }
     }
 }

@@ -49,49 +49,33 @@ pub(super) fn parse(
     options: &ReadOptions,
     progress: Progress,
 ) -> Parsed<Reading<Content>> {
-    let format = options
-        .format
-        .map_or_else(|| detect(text), |format| Ok(Some(format)))?;
+    let format = options.format.map_or_else(|| detect(text), |format| Ok(Some(format)))?;
     let text = &*text.content;
     let (value, description) = match format {
         None | Some(Format::EdgeList | Format::Matrix) => {
             return table::read(text, options, progress);
         }
         Some(Format::Sif) => (sif::read(text, options, progress)?, "SIF"),
-        Some(Format::Mtx) => (
-            matrix_market::read(text, options, progress)?,
-            "Matrix Market",
-        ),
+        Some(Format::Mtx) => (matrix_market::read(text, options, progress)?, "Matrix Market"),
         Some(Format::Pajek) => (pajek::read(text, options, progress)?, "Pajek"),
         Some(Format::Gml) => (gml::read(text, options, progress)?, "GML"),
         Some(Format::GraphMl) => (graphml::read(text, options, progress)?, "GraphML"),
         Some(Format::Gexf) => (gexf::read(text, options, progress)?, "GEXF"),
     };
-    Ok(Reading {
-        value,
-        description: description.into(),
-    })
+    Ok(Reading { value, description: description.into() })
 }
 
 /// The format that the content or else the extension shows; none for a delimited table.
 fn detect(text: &Text) -> Parsed<Option<Format>> {
     let content = text.content.trim_start();
-    let end = (0..=OPENING)
-        .rfind(|&end| content.is_char_boundary(end))
-        .unwrap_or(0);
+    let end = (0..=OPENING).rfind(|&end| content.is_char_boundary(end)).unwrap_or(0);
     let opening = content[..end].to_ascii_lowercase();
     let name = text.name.to_ascii_lowercase();
-    let extension = name
-        .trim_end_matches(".gz")
-        .rsplit_once('.')
-        .map_or("", |(_, last)| last);
+    let extension = name.trim_end_matches(".gz").rsplit_once('.').map_or("", |(_, last)| last);
     let mut statements = lines(&opening).filter(|line| !line.starts_with(['#', '%']));
     let first = statements.clone().next().unwrap_or("");
 
-    if ["<?xml", "<!", "<graphml", "<gexf"]
-        .iter()
-        .any(|tag| opening.starts_with(tag))
-    {
+    if ["<?xml", "<!", "<graphml", "<gexf"].iter().any(|tag| opening.starts_with(tag)) {
         return match &*xml::root(&text.content)? {
             "graphml" => Ok(Some(Format::GraphMl)),
             "gexf" => Ok(Some(Format::Gexf)),
@@ -100,16 +84,10 @@ fn detect(text: &Text) -> Parsed<Option<Format>> {
     }
     Ok(
         if opening.starts_with('%')
-            && opening
-                .trim_start_matches(['%', ' '])
-                .starts_with("matrixmarket")
+            && opening.trim_start_matches(['%', ' ']).starts_with("matrixmarket")
         {
             Some(Format::Mtx)
-        } else if statements
-            .by_ref()
-            .take(5)
-            .any(|line| line.starts_with("*vertices"))
-        {
+        } else if statements.by_ref().take(5).any(|line| line.starts_with("*vertices")) {
             Some(Format::Pajek)
         } else if gml::opens(&opening) {
             Some(Format::Gml)
@@ -122,13 +100,9 @@ fn detect(text: &Text) -> Parsed<Option<Format>> {
             .into());
         } else {
             // Without its banner, the size line of a Matrix Market file would pass for an edge.
-            [
-                ("sif", Format::Sif),
-                ("gml", Format::Gml),
-                ("mtx", Format::Mtx),
-            ]
-            .into_iter()
-            .find_map(|(known, format)| (known == extension).then_some(format))
+            [("sif", Format::Sif), ("gml", Format::Gml), ("mtx", Format::Mtx)]
+                .into_iter()
+                .find_map(|(known, format)| (known == extension).then_some(format))
         },
     )
 }
@@ -144,9 +118,7 @@ fn unsupported(first_line: &str, extension: &str) -> Option<&'static str> {
     } else if starts(&[">>graph6", ">>sparse6"]) || (is_graph6 && !first_line.contains('|')) {
         Some("graph6")
     } else {
-        let known = UNSUPPORTED
-            .iter()
-            .find(|(extensions, _)| extensions.contains(&extension));
+        let known = UNSUPPORTED.iter().find(|(extensions, _)| extensions.contains(&extension));
         known.map(|&(_, format)| format)
     }
 }

@@ -46,15 +46,10 @@ impl Frame<'_> {
     ) -> Parsed<Reading<Content>> {
         let mut roles = Roles::of(self.names, options)?;
         let needed = roles.needed().into_iter();
-        let columns: Option<Vec<_>> = needed
-            .map(|index| Some((index, (*self.columns.get(index)?)?)))
-            .collect();
+        let columns: Option<Vec<_>> =
+            needed.map(|index| Some((index, (*self.columns.get(index)?)?))).collect();
         let columns = columns
-            .filter(|columns| {
-                columns
-                    .iter()
-                    .all(|(_, column)| column.len() == columns[0].1.len())
-            })
+            .filter(|columns| columns.iter().all(|(_, column)| column.len() == columns[0].1.len()))
             .ok_or_else(|| Error::Invalid("a column is absent, or differs in length".into()))?;
 
         let rows = columns[0].1.len();
@@ -74,20 +69,15 @@ impl Frame<'_> {
         }
         let labels = edges.number(progress)?;
         let description = format!("table ({})", roles.describe());
-        Ok(Reading {
-            value: edges.with_labels(labels),
-            description,
-        })
+        Ok(Reading { value: edges.with_labels(labels), description })
     }
 
     /// All edges without the way through text, if the table has only small integers for nodes and
     /// sound weights.
     fn numbered_edges(&self, roles: &Roles) -> Option<Edges> {
         let is_plain = roles.needed().len() == 2 + usize::from(roles.weight.is_some());
-        let [
-            Some(Column::Integers(sources)),
-            Some(Column::Integers(targets)),
-        ] = roles.ends.map(|end| self.columns[end].filter(|_| is_plain))
+        let [Some(Column::Integers(sources)), Some(Column::Integers(targets))] =
+            roles.ends.map(|end| self.columns[end].filter(|_| is_plain))
         else {
             return None;
         };
@@ -100,10 +90,8 @@ impl Frame<'_> {
             Some(Column::Text(_)) => return None,
         };
         let key = |&node: &i64| u32::try_from(node).ok().filter(|&key| key < SMALL_INTEGERS);
-        let ends = sources
-            .iter()
-            .zip(targets)
-            .map(|(source, target)| Some([key(source)?, key(target)?]));
+        let ends =
+            sources.iter().zip(targets).map(|(source, target)| Some([key(source)?, key(target)?]));
         let ends = ends.collect::<Option<_>>()?;
         weights.iter().all(|&weight| weight >= 0.0).then(|| Edges {
             ends,
@@ -135,8 +123,6 @@ impl Column<'_> {
 
 /// In a frame, the place of a fault is its row.
 pub(super) fn locate(fault: Fault) -> Error {
-    let place = fault
-        .at
-        .map_or("the table".into(), |row| format!("the table's row {row}"));
+    let place = fault.at.map_or("the table".into(), |row| format!("the table's row {row}"));
     fault.in_file(&place, None)
 }

@@ -16,10 +16,7 @@ struct Reader<'a> {
 }
 
 pub(super) fn read(text: &str, options: &ReadOptions, progress: Progress) -> Parsed<Content> {
-    let mut reader = Reader {
-        graph: Declared::new(options),
-        titles: HashMap::default(),
-    };
+    let mut reader = Reader { graph: Declared::new(options), titles: HashMap::default() };
     reader.graph.picker.set_default("weight", "1".into());
     Xml::new(text, progress).document(|xml, element| {
         if element.name() != "graph" {
@@ -75,18 +72,14 @@ impl<'a> Reader<'a> {
 
     fn edge(&mut self, xml: &mut Xml<'a>, element: &Element) -> Parsed<()> {
         let [source, target, kind] = element.get(["source", "target", "type"])?;
-        let ends = [
-            element.need("source", source)?,
-            element.need("target", target)?,
-        ];
+        let ends = [element.need("source", source)?, element.need("target", target)?];
         if self.graph.picker.is_needed() {
             self.offer_attributes(xml, element)?;
         } else {
             xml.skip()?;
         }
         let directed = kind.and_then(|word| direction(&word));
-        self.graph
-            .push_edge([&ends[0], &ends[1]], directed, element.at)
+        self.graph.push_edge([&ends[0], &ends[1]], directed, element.at)
     }
 
     fn offer_attributes(&mut self, xml: &mut Xml<'a>, edge: &Element) -> Parsed<()> {

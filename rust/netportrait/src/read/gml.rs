@@ -13,9 +13,7 @@ use crate::{Error, Progress};
 pub(super) fn opens(text: &str) -> bool {
     let mut lexer = Lexer::new(text, Progress::NONE);
     let pairs = std::iter::from_fn(|| lexer.pair().ok().flatten());
-    pairs
-        .take(8)
-        .any(|pair| matches!(pair, ("graph", Value::List)))
+    pairs.take(8).any(|pair| matches!(pair, ("graph", Value::List)))
 }
 
 pub(super) fn read(text: &str, options: &ReadOptions, progress: Progress) -> Parsed<Content> {
@@ -34,9 +32,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, progress: Progress) -> Par
             Value::Scalar(_) => {}
         }
     }
-    graph
-        .ok_or_else(|| invalid(0, "expected \"graph [\""))?
-        .finish()
+    graph.ok_or_else(|| invalid(0, "expected \"graph [\""))?.finish()
 }
 
 fn read_graph<'a>(lexer: &mut Lexer<'a>, options: &'a ReadOptions) -> Parsed<Declared<'a>> {
@@ -110,12 +106,7 @@ struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     fn new(text: &'a str, progress: Progress<'a>) -> Self {
-        Self {
-            text,
-            at: 0,
-            depth: 0,
-            pace: Pace::new(progress, 0, text.len()),
-        }
+        Self { text, at: 0, depth: 0, pace: Pace::new(progress, 0, text.len()) }
     }
 
     /// The next pair, or none at the end of the current list.
@@ -125,10 +116,7 @@ impl<'a> Lexer<'a> {
         match self.peek() {
             None if self.depth == 0 => return Ok(None),
             None => {
-                return Err(invalid(
-                    self.at,
-                    "the file ends inside a list; is it cut short?",
-                ));
+                return Err(invalid(self.at, "the file ends inside a list; is it cut short?"));
             }
             Some(b']') if self.depth > 0 => {
                 (self.at, self.depth) = (self.at + 1, self.depth - 1);
@@ -197,9 +185,7 @@ impl<'a> Lexer<'a> {
     #[inline(always)]
     fn word(&mut self) -> &'a str {
         let rest = &self.text[self.at..];
-        let end = rest
-            .bytes()
-            .position(|byte| matches!(byte, 0..=b' ' | b'[' | b']' | b'"'));
+        let end = rest.bytes().position(|byte| matches!(byte, 0..=b' ' | b'[' | b']' | b'"'));
         let word = &rest[..end.unwrap_or(rest.len())];
         self.at += word.len();
         word

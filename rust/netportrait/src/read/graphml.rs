@@ -18,11 +18,8 @@ struct Reader<'a> {
 }
 
 pub(super) fn read(text: &str, options: &ReadOptions, progress: Progress) -> Parsed<Content> {
-    let mut reader = Reader {
-        graph: Declared::new(options),
-        edge_keys: HashMap::default(),
-        name_key: None,
-    };
+    let mut reader =
+        Reader { graph: Declared::new(options), edge_keys: HashMap::default(), name_key: None };
     Xml::new(text, progress).document(|xml, element| match element.name() {
         "key" => reader.key(xml, element),
         "graph" => reader.graph(xml, element),
@@ -36,11 +33,7 @@ impl<'a> Reader<'a> {
         let [id, domain, name] = element.get(["id", "for", "attr.name"])?;
         let id = element.need("id", id)?;
         let name = name.unwrap_or_else(|| id.clone());
-        let applies = |kind| {
-            domain
-                .as_deref()
-                .is_none_or(|domain| [kind, "all"].contains(&domain))
-        };
+        let applies = |kind| domain.as_deref().is_none_or(|domain| [kind, "all"].contains(&domain));
         if applies("node") && (name == "name" || (name == "label" && self.name_key.is_none())) {
             self.name_key = Some(id.to_string());
         }
@@ -96,10 +89,7 @@ impl<'a> Reader<'a> {
 
     fn edge(&mut self, xml: &mut Xml<'a>, element: &Element, default: Option<bool>) -> Parsed<()> {
         let [source, target, directed] = element.get(["source", "target", "directed"])?;
-        let ends = [
-            element.need("source", source)?,
-            element.need("target", target)?,
-        ];
+        let ends = [element.need("source", source)?, element.need("target", target)?];
         let picker = &mut self.graph.picker;
         while let Some(child) = xml.child()? {
             if picker.is_needed()
@@ -113,7 +103,6 @@ impl<'a> Reader<'a> {
             }
         }
         let directed = directed.map(|flag| flag.eq_ignore_ascii_case("true") || flag == "1");
-        self.graph
-            .push_edge([&ends[0], &ends[1]], directed.or(default), element.at)
+        self.graph.push_edge([&ends[0], &ends[1]], directed.or(default), element.at)
     }
 }

@@ -25,10 +25,7 @@ pub(super) fn split(
         places.find_map(|(name, &at)| (name == value).then_some(at))
     };
     let (labels, graph_of) = windows::arrange(values, options, place)?;
-    let rows = groups
-        .iter()
-        .map(|&value| graph_of[value as usize])
-        .zip(0..);
+    let rows = groups.iter().map(|&value| graph_of[value as usize]).zip(0..);
     let rows = Rows::<u32>::group(labels.len(), rows);
 
     let rows_of = |graph: u32| match rows.span(graph) {

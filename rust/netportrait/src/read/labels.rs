@@ -78,10 +78,7 @@ impl Labels {
 
     pub(super) fn select(&self, indices: &[u32]) -> Self {
         fn pick<T: Clone>(labels: &[T], indices: &[u32]) -> Vec<T> {
-            indices
-                .iter()
-                .map(|&i| labels[i as usize].clone())
-                .collect()
+            indices.iter().map(|&i| labels[i as usize].clone()).collect()
         }
         match self {
             Self::Integers(labels) => Self::Integers(pick(labels, indices)),
@@ -114,23 +111,13 @@ pub(super) struct Names {
 #[inline]
 fn packed(name: &[u8]) -> Option<[u64; 2]> {
     let len = name.len();
-    let word = |at: usize| {
-        name[at..]
-            .first_chunk()
-            .map_or(0, |&four| u64::from(u32::from_le_bytes(four)))
-    };
+    let word =
+        |at: usize| name[at..].first_chunk().map_or(0, |&four| u64::from(u32::from_le_bytes(four)));
     // The pieces overlap, so that few lengths need a branch of their own.
     let [low, high] = match len {
-        0..4 => [
-            name.iter()
-                .fold(0, |word, &byte| word << 8 | u64::from(byte)),
-            0,
-        ],
+        0..4 => [name.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)), 0],
         4..=8 => [word(0) | word(len - 4) << 32, 0],
-        9..16 => [
-            word(0) | word(4) << 32,
-            (word(len - 8) | word(len - 4) << 32) >> 8,
-        ],
+        9..16 => [word(0) | word(4) << 32, (word(len - 8) | word(len - 4) << 32) >> 8],
         _ => return None,
     };
     Some([low, high | (len as u64) << 56])
@@ -156,9 +143,7 @@ impl Names {
         let name: Cow<str> = if name.is_ascii() {
             name.into()
         } else {
-            name.nfc()
-                .map(|c| if c == '\u{a0}' { ' ' } else { c })
-                .collect()
+            name.nfc().map(|c| if c == '\u{a0}' { ' ' } else { c }).collect()
         };
         let known = self.texts.get_index_of(&*name);
         TEXT + known.unwrap_or_else(|| self.texts.insert_full(name.into()).0) as u32
@@ -211,9 +196,7 @@ impl Names {
                 }
             }
         }
-        let numbers = distinct
-            .iter()
-            .map(|&key| Some((self.number_of(key)?, key)));
+        let numbers = distinct.iter().map(|&key| Some((self.number_of(key)?, key)));
         if let Some(mut numbers) = numbers.collect::<Option<Vec<_>>>() {
             numbers.sort_unstable_by_key(|&(number, _)| number);
             distinct.clear();
@@ -233,11 +216,7 @@ impl Names {
 
     #[inline]
     fn number_of(&self, key: u32) -> Option<i64> {
-        if key < TEXT {
-            Some(key.into())
-        } else {
-            whole_number(&self.name(key))
-        }
+        if key < TEXT { Some(key.into()) } else { whole_number(&self.name(key)) }
     }
 }
 

@@ -31,10 +31,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, progress: Progress) -> Par
         ..Entries::default()
     };
     if entries.pattern && options.weight.is_wanted() {
-        return Err(invalid(
-            0,
-            "a pattern matrix has no weights; leave out weight=",
-        ));
+        return Err(invalid(0, "a pattern matrix has no weights; leave out weight="));
     }
     let dense = says("array");
     let mut records = Records::new(text, BLANKS, "%#").starting(0, progress);
@@ -56,10 +53,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, progress: Progress) -> Par
         found += 1;
         match &records.fields[..] {
             _ if found > declared => {
-                return Err(invalid(
-                    at,
-                    format!("the file declares only {declared} entries"),
-                ));
+                return Err(invalid(at, format!("the file declares only {declared} entries")));
             }
             [entry] if dense => entries.push(cells.next().unwrap_or_default(), value(entry)?),
             [row, column] if entries.pattern => entries.push([index(row)?, index(column)?], 1.0),
@@ -92,18 +86,12 @@ fn read_sizes<'a>(
     let mut sizes: Vec<String> = records.fields.iter().map(|size| size.to_string()).collect();
     if !dense && sizes.len() == 2 {
         // Some collections comment the sizes out, so that the file also reads as a list of edges.
-        let comment = lines(&text[..at])
-            .last()
-            .unwrap_or("")
-            .trim_start_matches('%');
+        let comment = lines(&text[..at]).last().unwrap_or("").trim_start_matches('%');
         sizes = comment.split_whitespace().map(String::from).collect();
         *records = records.starting(at, progress);
     }
     if sizes.len() != if dense { 2 } else { 3 } {
-        return Err(invalid(
-            at,
-            "expected the line with the sizes of the matrix",
-        ));
+        return Err(invalid(at, "expected the line with the sizes of the matrix"));
     }
     let sizes = sizes.iter().map(|size| count(size, at, "a size"));
     let sizes = sizes.collect::<Parsed<Vec<_>>>()?;

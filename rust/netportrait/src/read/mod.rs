@@ -155,13 +155,9 @@ pub fn read_graphs(
     progress: Progress,
 ) -> Result<Reading<Collection>> {
     if options.by.is_none() {
-        return Err(Error::Invalid(
-            "name the column of layers or times with by=".into(),
-        ));
+        return Err(Error::Invalid("name the column of layers or times with by=".into()));
     }
-    read(input, options, progress, |content, progress| {
-        groups::split(content, options, progress)
-    })
+    read(input, options, progress, |content, progress| groups::split(content, options, progress))
 }
 
 fn read<T>(

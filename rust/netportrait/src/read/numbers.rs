@@ -39,10 +39,7 @@ pub(super) fn leading_integer(bytes: [u8; 8]) -> Option<(u32, usize)> {
 
 /// The value of a whole number, also as `12.0` or `1.2e+01`. A code such as `007` or `2E3` has none.
 pub(super) fn whole_number(text: &str) -> Option<i64> {
-    if matches!(
-        text.trim_start_matches('-').as_bytes(),
-        [b'0', b'0'..=b'9', ..] | [b'+', ..]
-    ) {
+    if matches!(text.trim_start_matches('-').as_bytes(), [b'0', b'0'..=b'9', ..] | [b'+', ..]) {
         return None;
     }
     text.parse().ok().or_else(|| {
@@ -132,9 +129,7 @@ impl Decimal {
 /// A count, or a position that counts from 1.
 pub(super) fn count(text: &str, at: usize, what: &str) -> Parsed<usize> {
     let value = small_integer(text).map(i64::from);
-    let value = value
-        .or_else(|| text.parse().ok())
-        .or_else(|| whole_number(text));
+    let value = value.or_else(|| text.parse().ok()).or_else(|| whole_number(text));
     value
         .and_then(|value| value.try_into().ok())
         .ok_or_else(|| invalid(at, format!("expected {what}, but found {}", Quoted(text))))

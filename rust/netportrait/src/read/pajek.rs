@@ -53,13 +53,9 @@ pub(super) fn read(text: &str, options: &ReadOptions, progress: Progress) -> Par
         }
     }
     reader.close(records.at)?;
-    let (nodes, _) = reader
-        .size
-        .ok_or_else(|| invalid(0, "expected *Vertices"))?;
+    let (nodes, _) = reader.size.ok_or_else(|| invalid(0, "expected *Vertices"))?;
     let labels = Labels::if_complete(reader.names, nodes);
-    Ok(reader
-        .edges
-        .with_labels(labels.unwrap_or_else(|| Labels::counting_from(1, nodes))))
+    Ok(reader.edges.with_labels(labels.unwrap_or_else(|| Labels::counting_from(1, nodes))))
 }
 
 impl Reader {
@@ -73,17 +69,11 @@ impl Reader {
                 let nodes = size(rest.first().map_or("", |nodes| nodes))?;
                 check_declared(nodes, text, at)?;
                 let first_mode = rest.get(1).and_then(|first| size(first).ok());
-                self.size = Some((
-                    nodes,
-                    first_mode.filter(|&first| first < nodes).unwrap_or(0),
-                ));
+                self.size = Some((nodes, first_mode.filter(|&first| first < nodes).unwrap_or(0)));
                 Section::Vertices
             }
             ("network" | "vertices", Some(_)) => {
-                return Err(invalid(
-                    at,
-                    "a second network starts here; save each in its own file",
-                ));
+                return Err(invalid(at, "a second network starts here; save each in its own file"));
             }
             ("partition" | "vector" | "permutation" | "cluster", _) => Section::Other,
             (_, None) => return Err(invalid(at, "expected *Vertices")),
@@ -107,10 +97,9 @@ impl Reader {
 
     fn close(&self, at: usize) -> Parsed<()> {
         match (self.section, self.shape()) {
-            (Section::Matrix { row }, (rows, _)) if row != rows => Err(invalid(
-                at,
-                format!("the matrix ends after {row} of its {rows} rows"),
-            )),
+            (Section::Matrix { row }, (rows, _)) if row != rows => {
+                Err(invalid(at, format!("the matrix ends after {row} of its {rows} rows")))
+            }
             _ => Ok(()),
         }
     }
@@ -122,20 +111,14 @@ impl Reader {
             (Section::Title | Section::Other, _) | (_, []) => {}
             (Section::Vertices, [node, rest @ ..]) => {
                 let node = index(node)? as usize;
-                self.names
-                    .resize(self.names.len().max(node + 1), String::new());
-                self.names[node] = rest
-                    .first()
-                    .map(|name| name.to_string())
-                    .unwrap_or_default();
+                self.names.resize(self.names.len().max(node + 1), String::new());
+                self.names[node] = rest.first().map(|name| name.to_string()).unwrap_or_default();
             }
             (Section::Pairs { directed }, [source, target, rest @ ..]) => {
                 // Without a weight, what follows is a drawing option such as `c Blue`.
                 let is_option =
                     |text: &str| text.starts_with(char::is_alphabetic) && !is_number(text);
-                let weight = rest
-                    .first()
-                    .filter(|weight| rest.len() == 1 || !is_option(weight));
+                let weight = rest.first().filter(|weight| rest.len() == 1 || !is_option(weight));
                 self.push(
                     [index(source)?, index(target)?],
                     directed,
@@ -152,10 +135,7 @@ impl Reader {
             (Section::Matrix { row }, entries) => {
                 let (rows, columns) = self.shape();
                 if row >= rows || entries.len() != columns {
-                    return Err(invalid(
-                        at,
-                        format!("expected {rows} rows of {columns} entries"),
-                    ));
+                    return Err(invalid(at, format!("expected {rows} rows of {columns} entries")));
                 }
                 for (column, entry) in (first_mode as u32..).zip(entries) {
                     if Decimal::Point.parse(entry, at, || "the entry".into())? != 0.0 {
@@ -173,8 +153,7 @@ impl Reader {
         self.edges.directions.push(Some(directed));
         if self.weighted {
             let [source, target] = ends.map(|end| (end + 1).to_string());
-            self.edges
-                .push_weight(weight, Decimal::Point, [&source, &target], at)?;
+            self.edges.push_weight(weight, Decimal::Point, [&source, &target], at)?;
         }
         Ok(())
     }

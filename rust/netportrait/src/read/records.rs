@@ -199,11 +199,7 @@ impl<'a> Records<'a> {
             } else {
                 // The quotes are part of a name, as in `"Weird Al" Yankovic`.
                 let plain = self.plain(start);
-                return if plain.1 > close {
-                    Ok(plain)
-                } else {
-                    Err(unclosed())
-                };
+                return if plain.1 > close { Ok(plain) } else { Err(unclosed()) };
             }
         };
         let field = &self.text[start + 1..close];

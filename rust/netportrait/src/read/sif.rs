@@ -10,11 +10,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, progress: Progress) -> Par
     if options.weight.is_wanted() {
         return Err(Error::Invalid("a SIF file has no weights; leave out weight=".into()).into());
     }
-    if options
-        .by
-        .as_ref()
-        .is_some_and(|by| by != "type" && by != "interaction")
-    {
+    if options.by.as_ref().is_some_and(|by| by != "type" && by != "interaction") {
         let message = "the layers of a SIF file are its kinds of interaction; pass by=\"type\"";
         return Err(Error::Invalid(message.into()).into());
     }
@@ -37,10 +33,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, progress: Progress) -> Par
                 }
             }
             _ => {
-                return Err(invalid(
-                    records.at,
-                    "expected a source, a type and a target",
-                ));
+                return Err(invalid(records.at, "expected a source, a type and a target"));
             }
         }
     }

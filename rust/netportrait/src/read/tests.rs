@@ -73,10 +73,7 @@ const SPLINTERS: [&str; 32] = [
 ];
 
 fn bytes(bytes: &[u8]) -> Input<'_> {
-    Input::Bytes {
-        name: "fuzz",
-        bytes,
-    }
+    Input::Bytes { name: "fuzz", bytes }
 }
 
 fn mutate(text: &mut Vec<u8>, rng: &mut ChaCha8Rng) {
@@ -90,14 +87,8 @@ fn mutate(text: &mut Vec<u8>, rng: &mut ChaCha8Rng) {
         1 => (0..start, Vec::new()),
         2 => (start..end, vec![rng.random()]),
         3 | 4 => (start..end, Vec::new()),
-        5 => (
-            start..start,
-            text[start..end].repeat(rng.random_range(1..4)),
-        ),
-        6 => (
-            start..end,
-            other[from..(from + 30).min(other.len())].to_vec(),
-        ),
+        5 => (start..start, text[start..end].repeat(rng.random_range(1..4))),
+        6 => (start..end, other[from..(from + 30).min(other.len())].to_vec()),
         7 | 8 => (start..end, splinter.to_vec()),
         _ => (start..start, splinter.to_vec()),
     };
@@ -142,10 +133,7 @@ fn check(text: &[u8], options: &ReadOptions) -> bool {
         }),
         Err(error) => {
             let message = error.to_string();
-            assert!(
-                message.starts_with("fuzz") && !message.contains(['\n', '\r']),
-                "{message}"
-            );
+            assert!(message.starts_with("fuzz") && !message.contains(['\n', '\r']), "{message}");
         }
     }
     networks.is_ok()
@@ -153,15 +141,10 @@ fn check(text: &[u8], options: &ReadOptions) -> bool {
 
 #[test]
 fn each_seed_is_a_path() {
-    let options = ReadOptions {
-        weight: Weight::Own,
-        ..ReadOptions::default()
-    };
+    let options = ReadOptions { weight: Weight::Own, ..ReadOptions::default() };
     for seed in SEEDS {
-        let graph = read_graph(bytes(seed.as_bytes()), &options, Progress::NONE)
-            .expect(seed)
-            .value
-            .graph;
+        let graph =
+            read_graph(bytes(seed.as_bytes()), &options, Progress::NONE).expect(seed).value.graph;
         let mut links: Vec<_> = graph.edges().map(|[a, b]| [a.min(b), a.max(b)]).collect();
         links.sort_unstable();
         links.dedup();
@@ -191,10 +174,7 @@ fn damaged_files_give_a_graph_or_an_error() {
             Err(_) => panic!("on {:?} with {options:?}", String::from_utf8_lossy(&text)),
         }
     }
-    assert!(
-        accepted > rounds / 20,
-        "only {accepted} mutants got past the parsers"
-    );
+    assert!(accepted > rounds / 20, "only {accepted} mutants got past the parsers");
 }
 
 proptest::proptest! {
@@ -222,14 +202,9 @@ fn names_that_differ_in_one_byte_have_keys_of_their_own() {
     let mut names = labels::Names::default();
     for len in 1..20 {
         for odd in 0..=len {
-            let name: String = (0..len)
-                .map(|at| if at == odd { 'b' } else { 'a' })
-                .collect();
+            let name: String = (0..len).map(|at| if at == odd { 'b' } else { 'a' }).collect();
             let key = names.key(&name);
-            assert_eq!(
-                (names.name(key).into_owned(), names.key(&name)),
-                (name, key)
-            );
+            assert_eq!((names.name(key).into_owned(), names.key(&name)), (name, key));
         }
     }
 }

@@ -17,22 +17,13 @@ const STRIDE: usize = 1 << 20;
 
 /// How files start that hold no text, and what to do about each.
 const NOT_TEXT: [(&[u8], &str); 7] = [
-    (
-        b"PK\x03\x04",
-        "a zip archive or a workbook; unpack it, or save the sheet as CSV",
-    ),
+    (b"PK\x03\x04", "a zip archive or a workbook; unpack it, or save the sheet as CSV"),
     (b"\xd0\xcf\x11\xe0", "a workbook; save the sheet as CSV"),
     (b"BZh91AY", "packed with bzip2; unpack it first"),
     (b"\xfd7zXZ", "packed with xz; unpack it first"),
     (b"\x28\xb5\x2f\xfd", "packed with zstd; unpack it first"),
-    (
-        b"PAR1\x15",
-        "in Parquet format; load it as a data frame, or save it as CSV",
-    ),
-    (
-        b"MATLAB ",
-        "in MATLAB's format; load it with scipy.io.loadmat, or save it as CSV",
-    ),
+    (b"PAR1\x15", "in Parquet format; load it as a data frame, or save it as CSV"),
+    (b"MATLAB ", "in MATLAB's format; load it with scipy.io.loadmat, or save it as CSV"),
 ];
 
 pub(super) struct Text {
@@ -43,10 +34,7 @@ pub(super) struct Text {
 impl Text {
     pub fn open(path: &Path, options: &ReadOptions, progress: Progress) -> Result<Self> {
         let name = path.display().to_string();
-        let failed = |source| Error::Io {
-            path: path.into(),
-            source,
-        };
+        let failed = |source| Error::Io { path: path.into(), source };
         let file = File::open(path).map_err(failed)?;
         let size = file.metadata().map_err(failed)?.len();
         let bytes = read_all(file, size, &name, failed, progress)?;
@@ -100,9 +88,7 @@ impl Text {
         let line = fault.at.map(|at| {
             let bytes = self.content.as_bytes();
             let ends = memchr::memchr2_iter(b'\n', b'\r', &bytes[..at.min(bytes.len())]);
-            1 + ends
-                .filter(|&end| !bytes[end..].starts_with(b"\r\n"))
-                .count()
+            1 + ends.filter(|&end| !bytes[end..].starts_with(b"\r\n")).count()
         });
         fault.in_file(&self.name, line)
     }
@@ -145,11 +131,7 @@ pub(super) struct Pace<'a> {
 
 impl<'a> Pace<'a> {
     pub fn new(progress: Progress<'a>, start: usize, len: usize) -> Self {
-        Self {
-            progress,
-            reported: start,
-            len,
-        }
+        Self { progress, reported: start, len }
     }
 
     #[inline]

@@ -51,39 +51,19 @@ pub fn read_tudataset(
     let members = Rows::group(labels.len(), graph_of.iter().copied().zip(0..));
     let mut position = vec![0; graph_of.len()];
     for nodes in members.iter() {
-        nodes
-            .iter()
-            .zip(0..)
-            .for_each(|(&node, index)| position[node as usize] = index);
+        nodes.iter().zip(0..).for_each(|(&node, index)| position[node as usize] = index);
     }
-    let local = |&ends: &[u32; 2]| {
-        (
-            graph_of[ends[0] as usize],
-            ends.map(|end| position[end as usize]),
-        )
-    };
+    let local =
+        |&ends: &[u32; 2]| (graph_of[ends[0] as usize], ends.map(|end| position[end as usize]));
     let edges = Rows::group(labels.len(), ends.iter().map(local));
     let networks = (0..labels.len() as u32).into_par_iter().map(|graph| {
         step.each_of(labels.len()).advance(1.0)?;
-        let nodes = members[graph]
-            .iter()
-            .map(|&node| i64::from(node) + 1)
-            .collect();
-        let edges = Edges {
-            ends: edges[graph].to_vec(),
-            ..Edges::default()
-        };
-        edges.build(
-            Labels::Integers(nodes),
-            options.directed == Some(true),
-            options, progress,
-        )
+        let nodes = members[graph].iter().map(|&node| i64::from(node) + 1).collect();
+        let edges = Edges { ends: edges[graph].to_vec(), ..Edges::default() };
+        edges.build(Labels::Integers(nodes), options.directed == Some(true), options, progress)
     });
     let networks = networks.collect::<Result<_>>()?;
-    Ok(Reading {
-        value: Collection { labels, networks },
-        description: "TUDataset".into(),
-    })
+    Ok(Reading { value: Collection { labels, networks }, description: "TUDataset".into() })
 }
 
 /// The graphs' labels, and the index of each node's graph.
@@ -105,17 +85,11 @@ fn read_edges(text: &str, graph_of: &[u32], progress: Progress) -> Parsed<Vec<[u
     while records.advance()? {
         let index = |text: &str| node_index(text, graph_of.len(), records.at);
         let [source, target] = &records.fields[..] else {
-            return Err(invalid(
-                records.at,
-                "expected two nodes with a comma between them",
-            ));
+            return Err(invalid(records.at, "expected two nodes with a comma between them"));
         };
         let ends = [index(source)?, index(target)?];
         if graph_of[ends[0] as usize] != graph_of[ends[1] as usize] {
-            return Err(invalid(
-                records.at,
-                "the edge joins nodes of two different graphs",
-            ));
+            return Err(invalid(records.at, "the edge joins nodes of two different graphs"));
         }
         edges.push(ends);
     }

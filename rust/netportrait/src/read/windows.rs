@@ -45,10 +45,7 @@ pub(super) fn arrange(
                         .into(),
                 };
                 let error = Error::Invalid(format!("the time {} {expected}", Quoted(text)));
-                return Err(Fault {
-                    at: place(text),
-                    error: error.into(),
-                });
+                return Err(Fault { at: place(text), error: error.into() });
             }
         },
     };
@@ -69,11 +66,7 @@ impl Window {
     fn parse(text: &str) -> Result<Self> {
         let of_span = |span: Span| {
             let months = 12 * i32::from(span.get_years()) + span.get_months();
-            let rest = span
-                .years(0)
-                .months(0)
-                .to_duration(Date::constant(2000, 1, 1))
-                .ok()?;
+            let rest = span.years(0).months(0).to_duration(Date::constant(2000, 1, 1)).ok()?;
             match months {
                 0 => rest.is_positive().then_some(Self::Fixed(rest)),
                 _ => (months > 0 && rest.is_zero()).then_some(Self::Months(months)),
@@ -147,12 +140,9 @@ impl Times {
             (Self::Integers(times), window) => {
                 Self::Numbers(times.iter().map(|&time| time as f64).collect()).starts(window)
             }
-            (Self::Numbers(times), Window::Width(width)) => Ok(Self::Numbers(
-                times
-                    .iter()
-                    .map(|&time| number_start(time, width))
-                    .collect(),
-            )),
+            (Self::Numbers(times), Window::Width(width)) => {
+                Ok(Self::Numbers(times.iter().map(|&time| number_start(time, width)).collect()))
+            }
         }
     }
 
@@ -171,11 +161,7 @@ impl Times {
                 let (distinct, ranks) = rank(times, DateTime::cmp);
                 let whole_days = distinct.iter().all(|time| *time == time.start_of_day());
                 let name = |time: &DateTime| {
-                    if whole_days {
-                        time.date().to_string()
-                    } else {
-                        time.to_string()
-                    }
+                    if whole_days { time.date().to_string() } else { time.to_string() }
                 };
                 (Labels::Text(distinct.iter().map(name).collect()), ranks)
             }
@@ -205,11 +191,7 @@ fn parse_date(text: &str, format: Option<&str>) -> Option<DateTime> {
     let in_utc = |instant: Timestamp| TimeZone::UTC.to_datetime(instant);
     if let Some(format) = format {
         let parts = strtime::parse(format, text).ok()?;
-        return parts
-            .to_timestamp()
-            .map(in_utc)
-            .or_else(|_| parts.to_datetime())
-            .ok();
+        return parts.to_timestamp().map(in_utc).or_else(|_| parts.to_datetime()).ok();
     }
     let iso = text.replacen('/', "-", 2);
     iso.parse().map(in_utc).or_else(|_| iso.parse()).ok()
@@ -218,29 +200,16 @@ fn parse_date(text: &str, format: Option<&str>) -> Option<DateTime> {
 /// Windows count from the first day's midnight; weeks from its Monday, and months from its January.
 fn date_starts(dates: &[DateTime], window: Window) -> Result<Vec<DateTime>, jiff::Error> {
     const WEEK: i128 = SignedDuration::from_hours(7 * 24).as_nanos();
-    let first = dates
-        .iter()
-        .min()
-        .copied()
-        .unwrap_or_default()
-        .start_of_day();
+    let first = dates.iter().min().copied().unwrap_or_default().start_of_day();
     let start = |date: &DateTime| match window {
         Window::Months(months) => {
             let elapsed = 12 * i32::from(date.year() - first.year()) + i32::from(date.month()) - 1;
-            first
-                .first_of_year()
-                .checked_add((elapsed - elapsed % months).months())
+            first.first_of_year().checked_add((elapsed - elapsed % months).months())
         }
         Window::Fixed(width) => {
             let in_weeks = width.as_nanos() % WEEK == 0;
-            let back = if in_weeks {
-                first.weekday().to_monday_zero_offset()
-            } else {
-                0
-            };
-            let elapsed = date
-                .duration_since(first.checked_sub(back.days())?)
-                .as_nanos();
+            let back = if in_weeks { first.weekday().to_monday_zero_offset() } else { 0 };
+            let elapsed = date.duration_since(first.checked_sub(back.days())?).as_nanos();
             date.checked_sub(SignedDuration::from_nanos_i128(elapsed % width.as_nanos()))
         }
         Window::Width(_) => Ok(*date),

@@ -47,10 +47,7 @@ impl Element<'_> {
     /// The value of an attribute that must be there.
     pub fn need<'v>(&self, name: &str, value: Option<Cow<'v, str>>) -> Parsed<Cow<'v, str>> {
         value.ok_or_else(|| {
-            invalid(
-                self.at,
-                format!("<{}> needs the attribute {name}", self.name()),
-            )
+            invalid(self.at, format!("<{}> needs the attribute {name}", self.name()))
         })
     }
 }
@@ -69,13 +66,7 @@ impl<'a> Xml<'a> {
     pub fn new(text: &'a str, progress: Progress<'a>) -> Self {
         let mut reader = Reader::from_str(text);
         reader.config_mut().trim_text_start = true;
-        Self {
-            text,
-            reader,
-            depth: 0,
-            is_empty: false,
-            pace: Pace::new(progress, 0, text.len()),
-        }
+        Self { text, reader, depth: 0, is_empty: false, pace: Pace::new(progress, 0, text.len()) }
     }
 
     fn at(&self) -> usize {
@@ -172,8 +163,5 @@ impl<'a> Xml<'a> {
 #[cold]
 fn malformed(at: usize, error: impl Display) -> Fault {
     let reason: String = error.to_string().chars().take(200).collect();
-    invalid(
-        at,
-        format!("the XML is not valid: {}", reason.escape_debug()),
-    )
+    invalid(at, format!("the XML is not valid: {}", reason.escape_debug()))
 }

@@ -52,10 +52,7 @@ impl Edges {
             Index::Buckets(vec![NONE; BUCKETS_PER_EDGE * len + 1])
         };
         let mut this = Self {
-            list: graph
-                .edges()
-                .map(|ends| Edge { ends, next: NONE })
-                .collect(),
+            list: graph.edges().map(|ends| Edge { ends, next: NONE }).collect(),
             index,
             lengths: graph.edge_lengths().into_iter().flatten().collect(),
             num_nodes,
@@ -86,19 +83,14 @@ impl Edges {
     /// The node that owns the stub at `position`, and the one that it is joined to.
     #[inline(always)]
     pub fn ends_at(&self, position: u32) -> [u32; 2] {
-        let (ends, side) = (
-            &self.list[position as usize / 2].ends,
-            position as usize % 2,
-        );
+        let (ends, side) = (&self.list[position as usize / 2].ends, position as usize % 2);
         [ends[side], ends[1 - side]]
     }
 
     /// The position of a directed edge, as long as no edge has changed its source.
     pub fn position_of(&self, ends: [u32; 2]) -> Option<u32> {
         let first = self.list.partition_point(|edge| edge.ends[0] < ends[0]);
-        let offset = self.list[first..]
-            .iter()
-            .position(|edge| edge.ends == ends)?;
+        let offset = self.list[first..].iter().position(|edge| edge.ends == ends)?;
         Some(2 * (first + offset) as u32)
     }
 
@@ -133,8 +125,7 @@ impl Edges {
     #[inline(always)]
     pub fn swap_lengths(&mut self, positions: [u32; 2]) {
         if self.weighted {
-            self.lengths
-                .swap(positions[0] as usize / 2, positions[1] as usize / 2);
+            self.lengths.swap(positions[0] as usize / 2, positions[1] as usize / 2);
         }
     }
 
@@ -142,9 +133,7 @@ impl Edges {
     /// time, which those of the lookups cannot, because each decides what happens next.
     pub fn prefetch<const LEN: usize>(&self, pairs: &[[u32; 2]; LEN]) {
         let mut places = [0; LEN];
-        let keys = places
-            .iter_mut()
-            .zip(pairs.iter().map(|&ends| self.key(ends)));
+        let keys = places.iter_mut().zip(pairs.iter().map(|&ends| self.key(ends)));
         match &self.index {
             Index::Matrix(bits) => {
                 keys.for_each(|(place, key)| *place = key as usize / 64);
@@ -152,26 +141,16 @@ impl Edges {
             }
             Index::Buckets(heads) => {
                 keys.for_each(|(place, key)| *place = bucket(key, heads));
-                places
-                    .iter_mut()
-                    .for_each(|place| *place = heads[*place] as usize);
+                places.iter_mut().for_each(|place| *place = heads[*place] as usize);
                 let last = self.list.len() - 1;
-                black_box(
-                    places
-                        .iter()
-                        .fold(0, |all, &edge| all ^ self.list[edge.min(last)].next),
-                );
+                black_box(places.iter().fold(0, |all, &edge| all ^ self.list[edge.min(last)].next));
             }
         }
     }
 
     #[inline(always)]
     fn key(&self, [from, to]: [u32; 2]) -> u64 {
-        let (row, column) = if self.directed {
-            (from, to)
-        } else {
-            (from.min(to), from.max(to))
-        };
+        let (row, column) = if self.directed { (from, to) } else { (from.min(to), from.max(to)) };
         u64::from(row) * self.num_nodes as u64 + u64::from(column)
     }
 

@@ -105,10 +105,7 @@ impl Sampler {
                 }
             }
         };
-        Ok(Self {
-            graph: graph.clone(),
-            method,
-        })
+        Ok(Self { graph: graph.clone(), method })
     }
 
     /// The graph whose model this is.
@@ -163,10 +160,7 @@ impl Sampler {
             + 4 * self.graph.num_nodes()
             + arc_bytes * self.graph.adjacency().values().len();
         // No one sample is large enough to be refused, so ask once for the room that all will take.
-        if Vec::<u8>::new()
-            .try_reserve_exact(each.saturating_mul(size))
-            .is_err()
-        {
+        if Vec::<u8>::new().try_reserve_exact(each.saturating_mul(size)).is_err() {
             return Err(Error::OutOfMemory {
                 what: "the list of samples",
                 bytes: each as u128 * size as u128,
@@ -184,11 +178,7 @@ fn default_steps_per_edge(graph: &Graph, model: Model) -> f64 {
     let stubs = graph.adjacency().values().len() as f64;
     // The share of the other nodes that the owner of a random stub is already joined to.
     let crowding = degrees.map(|k| k * k).sum::<f64>() / stubs / (graph.num_nodes() - 1) as f64;
-    let sparse = if model.is_layered() {
-        LAYERED_STEPS_PER_EDGE
-    } else {
-        STEPS_PER_EDGE
-    };
+    let sparse = if model.is_layered() { LAYERED_STEPS_PER_EDGE } else { STEPS_PER_EDGE };
     sparse / (1.0 - crowding.min(MAX_CROWDING))
 }
 
@@ -215,10 +205,8 @@ fn pair_at(index: u64, num_nodes: usize) -> [u32; 2] {
 /// As many edges as `graph` has, with its lengths, in places drawn without replacement.
 fn uniform_pairs(graph: &Graph, rng: &mut Xoshiro256PlusPlus) -> Result<Graph> {
     let places = rand::seq::index::sample(rng, num_pairs(graph) as usize, graph.num_edges());
-    let pairs: Vec<_> = places
-        .iter()
-        .map(|index| pair_at(index as u64, graph.num_nodes()))
-        .collect();
+    let pairs: Vec<_> =
+        places.iter().map(|index| pair_at(index as u64, graph.num_nodes())).collect();
     let lengths: Option<Vec<_>> = graph.edge_lengths().map(Iterator::collect);
     GraphBuilder::new(graph.num_nodes())
         .directed(graph.is_directed())

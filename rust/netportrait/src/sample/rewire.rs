@@ -45,11 +45,7 @@ pub fn rewire(
     if graph.num_nodes() == 0 {
         return Err(Error::EmptyGraph);
     }
-    let rigid = |reason| {
-        Err(Error::Invalid(format!(
-            "this graph cannot be rewired: {reason}"
-        )))
-    };
+    let rigid = |reason| Err(Error::Invalid(format!("this graph cannot be rewired: {reason}")));
     let (mut rng, pairs) = (stream(seed, 0), num_pairs(graph));
     match kind {
         _ if n_changes == 0 => Ok(graph.clone()),
@@ -61,9 +57,7 @@ pub fn rewire(
         Rewiring::PreserveDegrees => {
             let swaps = Swaps::by_degree(graph);
             let mut state = swaps.start();
-            repeat(n_changes, progress, |attempts| {
-                swaps.step(&mut state, attempts, &mut rng)
-            })?;
+            repeat(n_changes, progress, |attempts| swaps.step(&mut state, attempts, &mut rng))?;
             state.edges.into_graph()
         }
         Rewiring::Random => {
@@ -77,9 +71,7 @@ pub fn rewire(
                 }
                 is_free
             };
-            repeat(n_changes, progress, |attempts| {
-                (0..attempts).filter(|_| try_move()).count()
-            })?;
+            repeat(n_changes, progress, |attempts| (0..attempts).filter(|_| try_move()).count())?;
             edges.into_graph()
         }
     }

@@ -64,13 +64,7 @@ pub(super) struct State {
 impl Swaps {
     /// The chain of the configuration model, which a directed graph may have too.
     pub fn by_degree(graph: &Graph) -> Self {
-        Self {
-            groups: None,
-            start: State {
-                edges: Edges::new(graph),
-                room: Vec::new(),
-            },
-        }
+        Self { groups: None, start: State { edges: Edges::new(graph), room: Vec::new() } }
     }
 
     /// The chain of any configuration model. Only the plain one takes a directed graph.
@@ -130,10 +124,7 @@ impl Swaps {
         self.propose(moves, rng);
         if state.edges.is_directed() {
             // Only sources are picked.
-            moves
-                .as_flattened_mut()
-                .iter_mut()
-                .for_each(|stub| stub.position &= !1);
+            moves.as_flattened_mut().iter_mut().for_each(|stub| stub.position &= !1);
         }
         if state.edges.len() >= PREFETCH_EDGES && steps > BATCH / 4 {
             state.prefetch(moves);
@@ -158,10 +149,7 @@ impl Swaps {
         match &self.groups {
             None => moves.fill_with(|| {
                 let (first, second) = draw();
-                [
-                    Stub::at(below(2 * len, first)),
-                    Stub::at(below(2 * len, second)),
-                ]
+                [Stub::at(below(2 * len, first)), Stub::at(below(2 * len, second))]
             }),
             Some(stubs) => {
                 let pick = |from: &[Stub], bits| from[below(from.len(), bits) as usize];
@@ -190,10 +178,7 @@ impl State {
             *new = [[u, y], [v, x]];
         }
         if !self.room.is_empty() {
-            black_box(
-                old.iter()
-                    .fold(0, |all, &[node, _]| all ^ self.room[node as usize][0]),
-            );
+            black_box(old.iter().fold(0, |all, &[node, _]| all ^ self.room[node as usize][0]));
         }
         self.edges.prefetch(&pairs);
     }
@@ -249,8 +234,7 @@ impl State {
             return false;
         };
         for (position, ends) in [first, second, third].into_iter().zip(reversed) {
-            self.edges
-                .relink(position, self.edges.ends_at(position), ends);
+            self.edges.relink(position, self.edges.ends_at(position), ends);
         }
         true
     }
@@ -262,19 +246,14 @@ impl State {
 pub(super) fn is_fixed_by_degrees(graph: &Graph) -> bool {
     let rows = (0..).zip(graph.adjacency().iter());
     // By in-degree, and then by out-degree.
-    let mut ranking: Vec<_> = rows
-        .map(|(node, row)| (0, row.len() as u32, node))
-        .collect();
+    let mut ranking: Vec<_> = rows.map(|(node, row)| (0, row.len() as u32, node)).collect();
     for &target in graph.adjacency().values() {
         ranking[target as usize].0 += 1u32;
     }
     ranking.sort_unstable_by_key(|&(ins, outs, _)| std::cmp::Reverse((ins, outs)));
     let ranking: Vec<u32> = ranking.into_iter().map(|(_, _, node)| node).collect();
     (0..).zip(graph.adjacency().iter()).all(|(node, targets)| {
-        let mut best = ranking
-            .iter()
-            .filter(|&&other| other != node)
-            .take(targets.len());
+        let mut best = ranking.iter().filter(|&&other| other != node).take(targets.len());
         best.all(|other| targets.binary_search(other).is_ok())
     })
 }

@@ -26,35 +26,19 @@ impl<'a> Batch<'a> {
         tally: &'a mut Tally,
         progress: Progress<'a>,
     ) -> Self {
-        let classes = sources
-            .iter()
-            .map(|&class| &quotient.classes[class as usize]);
+        let classes = sources.iter().map(|&class| &quotient.classes[class as usize]);
         let multiples: Vec<u32> = classes.clone().map(|class| class.sources).collect();
-        let with_trees = classes
-            .enumerate()
-            .filter(|(_, class)| class.sources_below > 0);
+        let with_trees = classes.enumerate().filter(|(_, class)| class.sources_below > 0);
         let roots = with_trees.map(|(lane, _)| (lane, vec![1])).collect();
         tally.add(0, 1, multiples.iter().sum());
-        Self {
-            sources,
-            progress,
-            quotient,
-            tally,
-            multiples,
-            roots,
-            distance: 0,
-        }
+        Self { sources, progress, quotient, tally, multiples, roots, distance: 0 }
     }
 
     /// What a search of the quotient misses at this `distance`: the source's own twins.
     fn twins_at(&self, lane: usize, distance: usize) -> u32 {
         let class = self.sources[lane] as usize;
         let is_there = self.quotient.classes[class].apart as usize == distance;
-        if is_there {
-            self.quotient.weights[class] - 1
-        } else {
-            0
-        }
+        if is_there { self.quotient.weights[class] - 1 } else { 0 }
     }
 
     /// Takes the weight that one lane found 1, 2, … hops out, in place of [`record`](Self::record).
@@ -66,9 +50,7 @@ impl<'a> Batch<'a> {
             self.tally.add(distance, shell, self.multiples[lane]);
         }
         if let Ok(root) = self.roots.binary_search_by_key(&lane, |&(lane, _)| lane) {
-            self.roots[root]
-                .1
-                .extend(shells.iter().filter(|&&shell| shell > 0));
+            self.roots[root].1.extend(shells.iter().filter(|&&shell| shell > 0));
         }
         self.distance = 2;
     }
@@ -103,7 +85,6 @@ impl<'a> Batch<'a> {
                 forest.tally_below(root, shells, chosen, &mut streaks, self.progress)?;
             }
         }
-        self.progress
-            .advance(self.multiples.iter().copied().map(f64::from).sum())
+        self.progress.advance(self.multiples.iter().copied().map(f64::from).sum())
     }
 }

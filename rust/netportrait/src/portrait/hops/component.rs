@@ -53,11 +53,7 @@ pub(super) fn search(
     incoming: Option<&Adjacency>,
     chosen: &[bool],
 ) -> Result<Tally> {
-    let Search {
-        level,
-        kernel,
-        progress,
-    } = search;
+    let Search { level, kernel, progress } = search;
     let quotient = match incoming {
         Some(incoming) => Quotient::directed(arcs, incoming, chosen),
         None => Quotient::undirected(arcs, chosen),
@@ -69,84 +65,55 @@ pub(super) fn search(
     progress.check()?;
 
     let is_wanted = |&node: &u32| {
-        quotient
-            .classes
-            .get(node as usize)
-            .is_some_and(|c| c.sources + c.sources_below > 0)
+        quotient.classes.get(node as usize).is_some_and(|c| c.sources + c.sources_below > 0)
     };
     let mut sources: Vec<u32> = survey.order.iter().copied().filter(is_wanted).collect();
     let total_distance: usize = survey.distance.iter().map(|&hops| hops as usize).sum();
-    let is_wide = kernel.map_or(total_distance >= WAVE_DISTANCE * arcs.len(), |kernel| {
-        kernel == Kernel::Wave
-    });
+    let is_wide = kernel
+        .map_or(total_distance >= WAVE_DISTANCE * arcs.len(), |kernel| kernel == Kernel::Wave);
     let (layout, batches) = if is_wide && incoming.is_none() {
         let landmarks = Landmarks::new(arcs, &survey, sources.len() / LANES);
         landmarks.group(&mut sources, LANES);
         let mut batches = Vec::new();
         for sources in sources.chunks(LANES) {
-            if kernel.is_some() || landmarks.spread(sources) as usize <= QUEUE_COST * sources.len() {
+            if kernel.is_some() || landmarks.spread(sources) as usize <= QUEUE_COST * sources.len()
+            {
                 batches.push((sources, Kernel::Wave));
             } else {
                 batches.extend(sources.chunks(QUEUE_LOT).map(|sources| (sources, Kernel::Queue)));
             }
         }
-        (
-            Layout::Wave(in_quads(arcs, 0..arcs.len() as u32, |node| node)),
-            batches,
-        )
+        (Layout::Wave(in_quads(arcs, 0..arcs.len() as u32, |node| node)), batches)
     } else {
         // Sinks reach nothing, so they should not take lanes from sources that do.
         sources.sort_by_key(|&node| arcs[node].is_empty());
-        let batches = sources
-            .chunks(LANES)
-            .map(|sources| (sources, kernel.unwrap_or(Kernel::Flood)));
+        let batches =
+            sources.chunks(LANES).map(|sources| (sources, kernel.unwrap_or(Kernel::Flood)));
         (
-            Layout::Flood(flood::Layout::new(
-                arcs,
-                incoming.as_ref(),
-                weights,
-                survey.order,
-            )),
+            Layout::Flood(flood::Layout::new(arcs, incoming.as_ref(), weights, survey.order)),
             batches.collect(),
         )
     };
 
-    let workers = share_out(
-        batches.len(),
-        usize::MAX,
-        Worker::default,
-        |worker, index| {
-            let Worker {
-                tally,
-                reach,
-                flood,
-                wave,
-                queue,
-                back_off,
-            } = worker;
-            let (sources, planned) = batches[index];
-            let mut batch = Batch::new(sources, &quotient, tally, progress);
-            match &layout {
-                _ if planned == Kernel::Queue || *back_off > 0 => {
-                    *back_off = back_off.saturating_sub(1);
-                    queue.search(arcs, weights, &mut batch)?;
-                }
-                Layout::Wave(layout) => {
-                    dispatch!(level, simd => wave.search(simd, layout, weights, reach, &mut batch))?
-                }
-                Layout::Flood(layout) => {
-                    let paid =
-                        dispatch!(level, simd => flood.search(simd, layout, reach, &mut batch))?;
-                    *back_off = if paid || kernel.is_some() {
-                        0
-                    } else {
-                        BACK_OFF
-                    };
-                }
+    let workers = share_out(batches.len(), usize::MAX, Worker::default, |worker, index| {
+        let Worker { tally, reach, flood, wave, queue, back_off } = worker;
+        let (sources, planned) = batches[index];
+        let mut batch = Batch::new(sources, &quotient, tally, progress);
+        match &layout {
+            _ if planned == Kernel::Queue || *back_off > 0 => {
+                *back_off = back_off.saturating_sub(1);
+                queue.search(arcs, weights, &mut batch)?;
             }
-            batch.finish(chosen)
-        },
-    )?;
+            Layout::Wave(layout) => {
+                dispatch!(level, simd => wave.search(simd, layout, weights, reach, &mut batch))?
+            }
+            Layout::Flood(layout) => {
+                let paid = dispatch!(level, simd => flood.search(simd, layout, reach, &mut batch))?;
+                *back_off = if paid || kernel.is_some() { 0 } else { BACK_OFF };
+            }
+        }
+        batch.finish(chosen)
+    })?;
     Ok(Tally::sum(workers.into_iter().map(|worker| worker.tally)))
 }
 

@@ -57,24 +57,14 @@ impl Layout {
         let in_degree = |node: u32| incoming.unwrap_or(outgoing).span(node).len() as u32;
         order.sort_by_key(|&node| in_degree(node) == 0);
         let num_targets = order.partition_point(|&node| in_degree(node) > 0);
-        order[..num_targets]
-            .par_chunks_mut(WINDOW)
-            .for_each(|window| {
-                window.sort_by_key(|&node| {
-                    (!in_degree(node).div_ceil(4), weights[node as usize] > 1)
-                });
-            });
+        order[..num_targets].par_chunks_mut(WINDOW).for_each(|window| {
+            window.sort_by_key(|&node| (!in_degree(node).div_ceil(4), weights[node as usize] > 1));
+        });
         let position = positions(&order, order.len());
         let renumber = |arcs| in_quads(arcs, order.iter().copied(), |node| position[node as usize]);
         let (outgoing, incoming) = rayon::join(|| renumber(outgoing), || incoming.map(renumber));
         let weights = order.iter().map(|&node| weights[node as usize]).collect();
-        Self {
-            position,
-            outgoing,
-            incoming,
-            weights,
-            num_targets: num_targets as u32,
-        }
+        Self { position, outgoing, incoming, weights, num_targets: num_targets as u32 }
     }
 
     fn incoming(&self) -> &Rows<Quad> {
@@ -220,10 +210,8 @@ impl Flood {
         for start in (0..unfinished.len()).step_by(ROUND) {
             progress.check()?;
             let round = start..unfinished.len().min(start + ROUND);
-            for ((&node, gained), lacks) in unfinished[round.clone()]
-                .iter()
-                .zip(&mut gains)
-                .zip(&mut missing)
+            for ((&node, gained), lacks) in
+                unfinished[round.clone()].iter().zip(&mut gains).zip(&mut missing)
             {
                 let before = now[node as usize].load(simd);
                 let bits = gather(simd, now, incoming, node, before, alive);
@@ -268,9 +256,7 @@ fn gather<S: Simd>(
     let (span, quads) = (incoming.span(node), incoming.values());
     for (index, quad) in span.clone().zip(&quads[span.clone()]) {
         if let Some(ahead) = quads.get(index + LOOK_AHEAD) {
-            ahead
-                .iter()
-                .for_each(|&node| prefetch_index(now, node as usize));
+            ahead.iter().for_each(|&node| prefetch_index(now, node as usize));
         }
         bits |= union(simd, now, quad);
         if (index - span.start) % QUADS_PER_LOOK == QUADS_PER_LOOK - 1 && is_empty(alive & !bits) {

@@ -129,11 +129,8 @@ impl Counter {
             let mut sum = self.planes[plane].load(simd);
             for pair in (0..count).step_by(2) {
                 let first = self.waiting[plane][pair].load(simd);
-                let second = if pair + 1 < count {
-                    self.waiting[plane][pair + 1].load(simd)
-                } else {
-                    zero
-                };
+                let second =
+                    if pair + 1 < count { self.waiting[plane][pair + 1].load(simd) } else { zero };
                 let carry = carry_save(&mut sum, first, second);
                 self.enqueue(simd, carry, plane + 1);
             }
@@ -208,9 +205,7 @@ pub fn in_quads(
         let (whole, rest) = arcs[node].as_chunks::<4>();
         whole.iter().for_each(|quad| rows.push(quad.map(&rename)));
         if !rest.is_empty() || whole.is_empty() {
-            rows.push(std::array::from_fn(|index| {
-                rename(*rest.get(index).unwrap_or(&node))
-            }));
+            rows.push(std::array::from_fn(|index| rename(*rest.get(index).unwrap_or(&node))));
         }
         rows.end_row();
     }

@@ -45,12 +45,7 @@ struct Search<'a> {
 /// Tallies the shells of the nodes that are `chosen`.
 pub(super) fn search(graph: &Graph, chosen: &[bool], progress: Progress) -> Result<Tally> {
     let progress = progress.each_of(chosen.iter().filter(|&&is| is).count());
-    Search {
-        level: Level::new(),
-        kernel: None,
-        progress,
-    }
-    .graph(graph, chosen)
+    Search { level: Level::new(), kernel: None, progress }.graph(graph, chosen)
 }
 
 impl Search<'_> {
@@ -61,19 +56,15 @@ impl Search<'_> {
             self.small(arcs, chosen, &mut tally)?;
             return Ok(tally);
         }
-        let incoming = graph
-            .is_directed()
-            .then(|| arcs.reversed())
-            .filter(|reversed| reversed != arcs);
+        let incoming =
+            graph.is_directed().then(|| arcs.reversed()).filter(|reversed| reversed != arcs);
         let layers: Vec<_> = [arcs].into_iter().chain(&incoming).collect();
         let mut traversal = Traversal::new(arcs.len());
         let mut components = Adjacency::with_capacity(1, arcs.len());
         let mut position = vec![0; arcs.len()];
         for start in 0..arcs.len() as u32 {
             let members = traversal.visit(start, &layers);
-            (0..)
-                .zip(members)
-                .for_each(|(place, &node)| position[node as usize] = place);
+            (0..).zip(members).for_each(|(place, &node)| position[node as usize] = place);
             if members.iter().any(|&node| chosen[node as usize]) {
                 components.push_row(members.iter().copied());
             }
@@ -93,9 +84,8 @@ impl Search<'_> {
                 if small::suits(arcs.len(), arcs.values().len()) {
                     self.small(&arcs, &chosen, tally)?;
                 } else {
-                    let incoming = incoming
-                        .as_ref()
-                        .map(|incoming| incoming.renumbered(nodes, &position));
+                    let incoming =
+                        incoming.as_ref().map(|incoming| incoming.renumbered(nodes, &position));
                     tally.add_cells(
                         &component::search(self, &arcs, incoming.as_ref(), &chosen)?.into_cells(0),
                     );

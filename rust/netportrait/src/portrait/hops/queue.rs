@@ -36,9 +36,7 @@ impl Queue {
                     layer_end = len;
                 }
             }
-            nodes[..len]
-                .iter()
-                .for_each(|&node| is_seen[node as usize] = false);
+            nodes[..len].iter().for_each(|&node| is_seen[node as usize] = false);
             batch.record_lane(lane, &mut self.shells);
         }
         Ok(())

@@ -41,9 +41,8 @@ impl<'a> Quotient<'a> {
             .filter(|forest| forest.height() <= HEIGHT_PER_SOURCE * sources);
         let is_bare =
             |forest: &Forest, node| forest.is_in_core(node) && forest.layers_below(node).len() == 0;
-        let bare = candidates(arcs, |node| {
-            forest.as_ref().is_none_or(|forest| is_bare(forest, node))
-        });
+        let bare =
+            candidates(arcs, |node| forest.as_ref().is_none_or(|forest| is_bare(forest, node)));
         let mut twins = Twins::none(arcs.len());
         twins.join(arcs, &bare, Apart::TwoHops);
         twins.join(arcs, &bare, Apart::Adjacent);
@@ -55,11 +54,7 @@ impl<'a> Quotient<'a> {
     pub fn directed(outgoing: &'a Adjacency, incoming: &Adjacency, chosen: &[bool]) -> Self {
         let mut twins = Twins::none(outgoing.len());
         for (side, other) in [(outgoing, incoming), (incoming, outgoing)] {
-            twins.join(
-                side,
-                &candidates(side, |node| other[node].is_empty()),
-                Apart::Unreachable,
-            );
+            twins.join(side, &candidates(side, |node| other[node].is_empty()), Apart::Unreachable);
         }
         Self::new(outgoing, chosen, &twins, None)
     }
@@ -67,19 +62,15 @@ impl<'a> Quotient<'a> {
     fn new(arcs: &'a Adjacency, chosen: &[bool], twins: &Twins, forest: Option<Forest>) -> Self {
         let core = (0..arcs.len() as u32)
             .filter(|&node| forest.as_ref().is_none_or(|f| f.is_in_core(node)));
-        let leaders: Vec<u32> = core
-            .clone()
-            .filter(|&node| twins.leader[node as usize] == node)
-            .collect();
+        let leaders: Vec<u32> =
+            core.clone().filter(|&node| twins.leader[node as usize] == node).collect();
         let class_of = positions(&leaders, arcs.len());
 
         let new_class = |&leader: &u32| Class {
             leader,
             apart: twins.apart[leader as usize],
             sources: 0,
-            sources_below: forest
-                .as_ref()
-                .map_or(0, |forest| forest.sources_below(leader)),
+            sources_below: forest.as_ref().map_or(0, |forest| forest.sources_below(leader)),
         };
         let mut classes: Vec<Class> = leaders.iter().map(new_class).collect();
         let mut weights = vec![0; leaders.len()];
@@ -89,12 +80,7 @@ impl<'a> Quotient<'a> {
             classes[class].sources += u32::from(chosen[node as usize]);
         }
         if leaders.len() == arcs.len() {
-            return Self {
-                arcs: Cow::Borrowed(arcs),
-                weights,
-                classes,
-                forest,
-            };
+            return Self { arcs: Cow::Borrowed(arcs), weights, classes, forest };
         }
 
         // A neighbour of one twin is a neighbour of all, so the arcs between leaders are enough.
@@ -115,11 +101,6 @@ impl<'a> Quotient<'a> {
                 reduced.push_row([above].into_iter().chain((node + 1..path.end).take(1)));
             }
         }
-        Self {
-            arcs: Cow::Owned(reduced),
-            weights,
-            classes,
-            forest,
-        }
+        Self { arcs: Cow::Owned(reduced), weights, classes, forest }
     }
 }

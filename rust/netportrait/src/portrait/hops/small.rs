@@ -14,12 +14,7 @@ const MAX_NODES: usize = 512;
 const MAX_TREE_NODES: usize = 128;
 
 pub fn suits(num_nodes: usize, num_arcs: usize) -> bool {
-    num_nodes
-        <= if num_arcs < 2 * num_nodes {
-            MAX_TREE_NODES
-        } else {
-            MAX_NODES
-        }
+    num_nodes <= if num_arcs < 2 * num_nodes { MAX_TREE_NODES } else { MAX_NODES }
 }
 
 pub fn search(level: Level, arcs: &Adjacency, chosen: &[bool], tally: &mut Tally) {

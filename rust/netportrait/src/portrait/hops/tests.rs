@@ -25,9 +25,7 @@ fn by_queue(graph: &Graph, chosen: &[bool]) -> Cells {
                 }
             }
         }
-        (0..)
-            .zip(shells)
-            .for_each(|cell| *cells.entry(cell).or_default() += 1);
+        (0..).zip(shells).for_each(|cell| *cells.entry(cell).or_default() += 1);
     }
     cells
 }
@@ -35,38 +33,20 @@ fn by_queue(graph: &Graph, chosen: &[bool]) -> Cells {
 fn check_every_kernel(graph: &Graph, chosen: &[bool]) {
     let expected = by_queue(graph, chosen);
     for (level, threads) in levels().into_iter().zip([1, 2, 3].into_iter().cycle()) {
-        for kernel in [Kernel::Flood, Kernel::Wave, Kernel::Queue]
-            .map(Some)
-            .into_iter()
-            .chain([None])
+        for kernel in
+            [Kernel::Flood, Kernel::Wave, Kernel::Queue].map(Some).into_iter().chain([None])
         {
-            let search = Search {
-                level,
-                kernel,
-                progress: Progress::NONE,
-            };
-            let cells = on_threads(threads, || search.graph(graph, chosen))
-                .unwrap()
-                .into_cells(0);
-            let found: Cells = cells
-                .entries()
-                .map(|(row, cell)| ((row, cell.size), cell.count))
-                .collect();
+            let search = Search { level, kernel, progress: Progress::NONE };
+            let cells = on_threads(threads, || search.graph(graph, chosen)).unwrap().into_cells(0);
+            let found: Cells =
+                cells.entries().map(|(row, cell)| ((row, cell.size), cell.count)).collect();
             assert!(found == expected, "{level:?}, {kernel:?}");
         }
     }
 }
 
 fn plain(graph: &Graph, sources: Sources) -> Portrait {
-    portrait(
-        graph,
-        &PortraitOptions {
-            sources,
-            ..Default::default()
-        },
-        Progress::NONE,
-    )
-    .unwrap()
+    portrait(graph, &PortraitOptions { sources, ..Default::default() }, Progress::NONE).unwrap()
 }
 
 proptest! {
@@ -112,22 +92,11 @@ fn regular_shapes_match_a_queue() {
     let pairs = || (0..n).flat_map(|a| (0..a).map(move |b| [a, b]));
     let two_sides = pairs().filter(|&[a, b]| a >= 5 && b < 5).collect();
     let lollipop = pairs().filter(|&[a, b]| a < 200 || a == b + 1).collect();
-    for edges in [
-        path,
-        ring,
-        star,
-        two_sides,
-        lollipop,
-        pairs().filter(|&[a, _]| a < 300).collect(),
-        vec![],
-    ] {
+    for edges in
+        [path, ring, star, two_sides, lollipop, pairs().filter(|&[a, _]| a < 300).collect(), vec![]]
+    {
         for directed in [false, true] {
-            let sketch = Sketch {
-                num_nodes: n as usize,
-                edges: edges.clone(),
-                directed,
-                seed: 0,
-            };
+            let sketch = Sketch { num_nodes: n as usize, edges: edges.clone(), directed, seed: 0 };
             check_every_kernel(&sketch.graph(), &vec![true; n as usize]);
         }
     }
@@ -136,18 +105,12 @@ fn regular_shapes_match_a_queue() {
 #[test]
 fn far_columns_outside_the_dense_rows_are_kept() {
     let (length, leaves) = (3000, 5000);
-    let edges: Vec<_> = (1..length + leaves)
-        .map(|node| [(node - 1).min(length - 1), node])
-        .collect();
+    let edges: Vec<_> =
+        (1..length + leaves).map(|node| [(node - 1).min(length - 1), node]).collect();
     let graph = Graph::from_edges((length + leaves) as usize, &edges).unwrap();
     let chosen: Vec<bool> = (0..length + leaves).map(|node| node <= length).collect();
-    let cells = super::search(&graph, &chosen, Progress::NONE)
-        .unwrap()
-        .into_cells(0);
-    let found: Cells = cells
-        .entries()
-        .map(|(row, cell)| ((row, cell.size), cell.count))
-        .collect();
+    let cells = super::search(&graph, &chosen, Progress::NONE).unwrap().into_cells(0);
+    let found: Cells = cells.entries().map(|(row, cell)| ((row, cell.size), cell.count)).collect();
     assert!(found == by_queue(&graph, &chosen));
 }
 

@@ -34,14 +34,11 @@ impl Forest {
         let mut parent = vec![NO_PARENT; num_nodes];
         let mut sources_below = vec![0; num_nodes];
         // First in, first out: nodes leave in order of height.
-        let mut peeled: Vec<u32> = (0..num_nodes as u32)
-            .filter(|&v| degree[v as usize] == 1)
-            .collect();
+        let mut peeled: Vec<u32> =
+            (0..num_nodes as u32).filter(|&v| degree[v as usize] == 1).collect();
         let mut head = 0;
         while let Some(&node) = peeled.get(head) {
-            let Some(&above) = arcs[node]
-                .iter()
-                .find(|&&next| parent[next as usize] == NO_PARENT)
+            let Some(&above) = arcs[node].iter().find(|&&next| parent[next as usize] == NO_PARENT)
             else {
                 peeled.pop(); // the last node of a tree is its root
                 break;
@@ -55,10 +52,8 @@ impl Forest {
                 peeled.push(above);
             }
         }
-        let children = Rows::group(
-            num_nodes,
-            peeled.iter().map(|&node| (parent[node as usize], node)),
-        );
+        let children =
+            Rows::group(num_nodes, peeled.iter().map(|&node| (parent[node as usize], node)));
 
         let mut profiles = vec![Vec::new(); if peeled.is_empty() { 0 } else { num_nodes }];
         let roots = (0..num_nodes as u32).filter(|&node| parent[node as usize] == NO_PARENT);
@@ -75,12 +70,7 @@ impl Forest {
                 profiles[node as usize] = profile;
             }
         }
-        Self {
-            parent,
-            children,
-            profiles,
-            sources_below,
-        }
+        Self { parent, children, profiles, sources_below }
     }
 
     pub fn height(&self) -> usize {
@@ -116,10 +106,7 @@ impl Forest {
             let children = &self.children[node];
             let (leaves, branches) =
                 children.split_at(children.partition_point(|&c| self.children[c].is_empty()));
-            let num_leaves = leaves
-                .iter()
-                .map(|&leaf| u32::from(chosen[leaf as usize]))
-                .sum();
+            let num_leaves = leaves.iter().map(|&leaf| u32::from(chosen[leaf as usize])).sum();
             let descend =
                 |shells: &mut Vec<u32>, profile: &[u32], sources: u32, out: &mut Streaks| {
                     step_down(shells, profile);
@@ -145,12 +132,7 @@ impl Forest {
                     self.tally_below(child, shells, chosen, out, progress)?;
                 }
             }
-            descend(
-                &mut shells,
-                &profile,
-                u32::from(chosen[*tallest as usize]),
-                out,
-            )?;
+            descend(&mut shells, &profile, u32::from(chosen[*tallest as usize]), out)?;
             node = *tallest;
         }
         Ok(())
@@ -158,19 +140,13 @@ impl Forest {
 }
 
 fn stored(profiles: &[Vec<u32>], node: u32) -> &[u32] {
-    profiles
-        .get(node as usize)
-        .filter(|profile| !profile.is_empty())
-        .map_or(&[1], Vec::as_slice)
+    profiles.get(node as usize).filter(|profile| !profile.is_empty()).map_or(&[1], Vec::as_slice)
 }
 
 /// Combines two profiles that start at the same depth.
 fn zip_depths(profile: &mut [u32], other: &[u32], combine: impl Fn(u32, u32) -> u32) {
     let start = profile.len() - other.len();
-    profile[start..]
-        .iter_mut()
-        .zip(other)
-        .for_each(|(count, &n)| *count = combine(*count, n));
+    profile[start..].iter_mut().zip(other).for_each(|(count, &n)| *count = combine(*count, n));
 }
 
 /// Turns a node's shells into those of its child with this `profile`.
@@ -194,11 +170,7 @@ impl<'a> Streaks<'a> {
     const CHUNK: usize = 32;
 
     pub fn new(tally: &'a mut Tally) -> Self {
-        Self {
-            tally,
-            sizes: Vec::new(),
-            sources: Vec::new(),
-        }
+        Self { tally, sizes: Vec::new(), sources: Vec::new() }
     }
 
     fn add(&mut self, shells: &[u32], sources: u32) {
@@ -207,10 +179,8 @@ impl<'a> Streaks<'a> {
             self.sizes.splice(..0, room.clone());
             self.sources.splice(..0, room);
         }
-        let streaks = self
-            .sizes
-            .rchunks_mut(Self::CHUNK)
-            .zip(self.sources.rchunks_mut(Self::CHUNK));
+        let streaks =
+            self.sizes.rchunks_mut(Self::CHUNK).zip(self.sources.rchunks_mut(Self::CHUNK));
         for (chunk, (new, (sizes, counts))) in shells.rchunks(Self::CHUNK).zip(streaks).enumerate()
         {
             if new == sizes {

@@ -24,10 +24,7 @@ pub struct Twins {
 
 impl Twins {
     pub fn none(num_nodes: usize) -> Self {
-        Self {
-            leader: (0..num_nodes as u32).collect(),
-            apart: vec![Apart::default(); num_nodes],
-        }
+        Self { leader: (0..num_nodes as u32).collect(), apart: vec![Apart::default(); num_nodes] }
     }
 
     /// Joins those `candidates` that have equal rows in `arcs`; if they are to be `Adjacent`, rows
@@ -54,16 +51,8 @@ impl Twins {
 
 /// The nodes that are `eligible`, each with a hash of its row that ignores the order.
 pub fn candidates(arcs: &Adjacency, eligible: impl Fn(u32) -> bool) -> Vec<(u32, u64)> {
-    let hash = |node| {
-        arcs[node]
-            .iter()
-            .map(|&next| scramble(next))
-            .fold(0, u64::wrapping_add)
-    };
-    (0..arcs.len() as u32)
-        .filter(|&node| eligible(node))
-        .map(|node| (node, hash(node)))
-        .collect()
+    let hash = |node| arcs[node].iter().map(|&next| scramble(next)).fold(0, u64::wrapping_add);
+    (0..arcs.len() as u32).filter(|&node| eligible(node)).map(|node| (node, hash(node))).collect()
 }
 
 fn scramble(node: u32) -> u64 {

@@ -84,9 +84,8 @@ impl Wave {
                 let nodes = block * BLOCK..(block + 1) * BLOCK;
                 let (rounds, _) = next[nodes.clone()].as_chunks_mut::<ROUND>();
                 let mut common = all;
-                for (round, quads) in rounds
-                    .iter_mut()
-                    .zip(self.first_quads[nodes].as_chunks::<ROUND>().0)
+                for (round, quads) in
+                    rounds.iter_mut().zip(self.first_quads[nodes].as_chunks::<ROUND>().0)
                 {
                     for (lanes, quad) in round.iter_mut().zip(quads) {
                         let bits = lanes.load(simd) | union(simd, now, quad);
@@ -140,8 +139,7 @@ impl Wave {
         self.position.clear();
         self.position.resize(num_nodes, UNPLACED);
         self.order.resize(num_nodes + 1, 0);
-        self.first_quads
-            .resize(num_nodes.next_multiple_of(BLOCK), [0; 4]);
+        self.first_quads.resize(num_nodes.next_multiple_of(BLOCK), [0; 4]);
         self.further_quads.clear();
         self.extra_weights.clear();
         self.block_starts.clear();
@@ -149,9 +147,7 @@ impl Wave {
 
         let (order, position) = (&mut self.order[..], &mut self.position[..]);
         order[..sources.len()].copy_from_slice(sources);
-        (0..)
-            .zip(sources)
-            .for_each(|(place, &node)| position[node as usize] = place);
+        (0..).zip(sources).for_each(|(place, &node)| position[node as usize] = place);
         let mut placed = sources.len() as u32;
         let mut layer_end = 0;
         for place in 0..num_nodes {
@@ -160,8 +156,7 @@ impl Wave {
                 self.layer_ends.push(layer_end);
             }
             if place % BLOCK == 0 {
-                self.block_starts
-                    .push((self.further_quads.len(), self.extra_weights.len()));
+                self.block_starts.push((self.further_quads.len(), self.extra_weights.len()));
             }
             let node = order[place];
             let mut place_of = |next: u32| {
@@ -175,16 +170,13 @@ impl Wave {
             let row = &layout[node];
             self.first_quads[place] = row[0].map(&mut place_of);
             for quad in &row[1..] {
-                self.further_quads
-                    .push((place as u32, quad.map(&mut place_of)));
+                self.further_quads.push((place as u32, quad.map(&mut place_of)));
             }
             if weights[node as usize] > 1 {
-                self.extra_weights
-                    .push((place as u32, weights[node as usize] - 1));
+                self.extra_weights.push((place as u32, weights[node as usize] - 1));
             }
         }
-        self.block_starts
-            .push((self.further_quads.len(), self.extra_weights.len()));
+        self.block_starts.push((self.further_quads.len(), self.extra_weights.len()));
         (num_nodes..self.first_quads.len()).for_each(|pad| self.first_quads[pad] = [pad as u32; 4]);
     }
 }

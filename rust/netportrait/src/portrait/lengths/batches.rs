@@ -50,10 +50,7 @@ fn along_trees(arcs: &Arcs, dijkstra: &mut Dijkstra, progress: Progress) -> Resu
             })?;
         }
     }
-    let links = dijkstra
-        .settled
-        .iter()
-        .map(|&node| (parent[node as usize], node));
+    let links = dijkstra.settled.iter().map(|&node| (parent[node as usize], node));
     let children = Adjacency::group(arcs.len() + 1, links);
     let (mut order, mut stack) = (Vec::with_capacity(arcs.len()), children[top].to_vec());
     while let Some(node) = stack.pop() {

@@ -25,21 +25,12 @@ pub struct Counts {
 
 impl Binner {
     pub fn new(edges: Vec<f64>, rtol: f64) -> Self {
-        let inner = edges[1..edges.len() - 1]
-            .iter()
-            .map(|&edge| least_to_reach(edge, 1.0 + rtol));
-        Self {
-            locator: Locator::new(inner.chain([f64::INFINITY])),
-            edges,
-            rtol,
-        }
+        let inner = edges[1..edges.len() - 1].iter().map(|&edge| least_to_reach(edge, 1.0 + rtol));
+        Self { locator: Locator::new(inner.chain([f64::INFINITY])), edges, rtol }
     }
 
     pub fn counts(&self) -> Counts {
-        Counts {
-            tally: Tally::default(),
-            sizes: vec![0; self.edges.len() * LANES],
-        }
+        Counts { tally: Tally::default(), sizes: vec![0; self.edges.len() * LANES] }
     }
 
     pub fn add(&self, counts: &mut Counts, block: Block) {
@@ -59,9 +50,7 @@ impl Binner {
         }
         for (bin, sizes) in sizes[..self.edges.len() - 1].iter().enumerate() {
             if sizes.iter().fold(0, |any, size| any | size) > 0 {
-                sizes
-                    .iter()
-                    .for_each(|&size| counts.tally.add(bin, size, 1));
+                sizes.iter().for_each(|&size| counts.tally.add(bin, size, 1));
             }
         }
         sizes.fill([0; WIDTH]);
@@ -87,10 +76,7 @@ impl Binner {
             num_nodes,
             num_sources,
             cells,
-            Some(Scale {
-                edges: self.edges.clone(),
-                longest,
-            }),
+            Some(Scale { edges: self.edges.clone(), longest }),
         ))
     }
 }

@@ -70,18 +70,11 @@ impl DistinctLengths {
                 let width =
                     2.0 * (runs.percentile(75.0) - runs.percentile(25.0)) / population.cbrt();
                 // Without the tolerance, a whole number of bins would round up in some units.
-                by_rule(if width > 0.0 {
-                    longest / width / (1.0 + rtol)
-                } else {
-                    0.0
-                })
+                by_rule(if width > 0.0 { longest / width / (1.0 + rtol) } else { 0.0 })
             }
         };
         let step = 100.0 / count as f64;
-        Ok((0..count)
-            .map(|edge| runs.percentile(edge as f64 * step))
-            .chain([longest])
-            .collect())
+        Ok((0..count).map(|edge| runs.percentile(edge as f64 * step)).chain([longest]).collect())
     }
 }
 
@@ -95,28 +88,20 @@ struct Runs {
 impl Runs {
     fn new(mut pieces: Vec<Vec<u64>>, rtol: f64) -> Self {
         pieces.retain(|piece| !piece.is_empty());
-        let before: Vec<u64> = [0]
-            .into_iter()
-            .chain(pieces.iter().map(|piece| piece[piece.len() - 1]))
-            .collect();
-        pieces
-            .par_iter_mut()
-            .zip(before)
-            .for_each(|(piece, mut previous)| {
-                keep_if(piece, |bits| {
-                    f64::from_bits(bits)
-                        > f64::from_bits(std::mem::replace(&mut previous, bits)) * (1.0 + rtol)
-                });
+        let before: Vec<u64> =
+            [0].into_iter().chain(pieces.iter().map(|piece| piece[piece.len() - 1])).collect();
+        pieces.par_iter_mut().zip(before).for_each(|(piece, mut previous)| {
+            keep_if(piece, |bits| {
+                f64::from_bits(bits)
+                    > f64::from_bits(std::mem::replace(&mut previous, bits)) * (1.0 + rtol)
             });
+        });
         pieces.insert(0, vec![0]);
         let ends = pieces.iter().scan(0, |rank, piece| {
             *rank += piece.len();
             Some(*rank)
         });
-        Self {
-            ends: ends.collect(),
-            pieces,
-        }
+        Self { ends: ends.collect(), pieces }
     }
 
     fn len(&self) -> usize {

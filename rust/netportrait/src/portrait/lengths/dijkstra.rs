@@ -47,9 +47,7 @@ impl Dijkstra {
 
     pub fn reset(&mut self) {
         self.widest = 0;
-        self.settled
-            .drain(..)
-            .for_each(|node| self.lengths[node as usize] = f64::INFINITY);
+        self.settled.drain(..).for_each(|node| self.lengths[node as usize] = f64::INFINITY);
     }
 
     /// Searches on from further `sources`. `improve` hears of each `(from, to)` that would shorten a
@@ -85,9 +83,7 @@ impl Dijkstra {
                 if further < self.lengths[next as usize] && improve(node, next) {
                     unseen -= usize::from(self.lengths[next as usize].is_infinite());
                     self.lengths[next as usize] = further;
-                    self.heap.push(Reverse(
-                        u128::from(further.to_bits()) << 64 | u128::from(next),
-                    ));
+                    self.heap.push(Reverse(u128::from(further.to_bits()) << 64 | u128::from(next)));
                 }
             }
         }

@@ -49,32 +49,14 @@ impl DistinctLengths {
     /// The positive lengths, the sampling level (one in `2^level` is kept) and the longest length:
     /// the form in which a set travels between processes.
     pub fn to_parts(&self) -> (Vec<f64>, u32, f64) {
-        (
-            self.pieces
-                .concat()
-                .into_iter()
-                .map(f64::from_bits)
-                .collect(),
-            self.level,
-            self.longest,
-        )
+        (self.pieces.concat().into_iter().map(f64::from_bits).collect(), self.level, self.longest)
     }
 
     /// The set that [`to_parts`](Self::to_parts) took apart.
     pub fn from_parts(lengths: &[f64], level: u32, longest: f64) -> Result<Self> {
-        let pieces = lengths
-            .chunks(BUCKET_SIZE)
-            .map(|piece| bytemuck::cast_slice(piece).to_vec());
-        if lengths.is_sorted()
-            && lengths
-                .iter()
-                .all(|&length| length > 0.0 && length <= longest)
-        {
-            return Ok(Self {
-                pieces: pieces.collect(),
-                level,
-                longest,
-            });
+        let pieces = lengths.chunks(BUCKET_SIZE).map(|piece| bytemuck::cast_slice(piece).to_vec());
+        if lengths.is_sorted() && lengths.iter().all(|&length| length > 0.0 && length <= longest) {
+            return Ok(Self { pieces: pieces.collect(), level, longest });
         }
         Err(Error::Invalid(
             "distinct lengths must be positive, in order and at most the longest".into(),
@@ -89,9 +71,7 @@ impl DistinctLengths {
             .chain(&other.pieces)
             .map(|piece| bytemuck::cast_slice(piece))
             .collect();
-        let pilot = pieces
-            .iter()
-            .flat_map(|piece| piece.iter().step_by(BUCKET_SIZE / 16));
+        let pilot = pieces.iter().flat_map(|piece| piece.iter().step_by(BUCKET_SIZE / 16));
         let expected = pieces.iter().map(|piece| piece.len()).sum();
         let collector = Collector::new(expected, pilot.copied().collect(), memory);
         collector.level.store(self.level.max(other.level), Relaxed);
@@ -106,10 +86,7 @@ impl DistinctLengths {
 
     /// Puts all lengths in one piece, which [`merge`](Self::merge) needs.
     pub(super) fn flattened(self) -> Self {
-        Self {
-            pieces: vec![self.pieces.concat()],
-            ..self
-        }
+        Self { pieces: vec![self.pieces.concat()], ..self }
     }
 
     /// Merges two flat sets that are not samples. Repeats stay, as runs absorb them later.
@@ -130,11 +107,7 @@ impl DistinctLengths {
             *slot = if from_a { a[i] } else { b[j] };
             (i, j) = (i + usize::from(from_a), j + usize::from(!from_a));
         }
-        Self {
-            pieces: vec![merged],
-            level: 0,
-            longest: self.longest.max(other.longest),
-        }
+        Self { pieces: vec![merged], level: 0, longest: self.longest.max(other.longest) }
     }
 }
 
@@ -175,9 +148,8 @@ impl Collector {
         let wanted = Self::num_buckets(expected.min(capacity));
         pilot.retain(|&length| length > 0.0);
         pilot.sort_unstable_by_key(|length| length.to_bits());
-        let mut splitters: Vec<f64> = (1..wanted)
-            .filter_map(|i| pilot.get(i * pilot.len() / wanted).copied())
-            .collect();
+        let mut splitters: Vec<f64> =
+            (1..wanted).filter_map(|i| pilot.get(i * pilot.len() / wanted).copied()).collect();
         splitters.insert(0, 0f64.next_up());
         splitters.push(f64::INFINITY);
         splitters.dedup();
@@ -209,24 +181,15 @@ impl Collector {
     pub fn finish(self, longest: f64, progress: Progress) -> Result<DistinctLengths> {
         self.thin(|level| {
             let tidy = |scratch: &mut _, index| self.tidy(index, level, scratch, progress);
-            (0..self.buckets.len())
-                .into_par_iter()
-                .map_init(Vec::new, tidy)
-                .sum()
+            (0..self.buckets.len()).into_par_iter().map_init(Vec::new, tidy).sum()
         })?;
         let pieces =
             (0..self.buckets.len()).map(|index| std::mem::take(&mut self.bucket(index).values));
-        Ok(DistinctLengths {
-            pieces: pieces.collect(),
-            level: self.level.load(Relaxed),
-            longest,
-        })
+        Ok(DistinctLengths { pieces: pieces.collect(), level: self.level.load(Relaxed), longest })
     }
 
     fn bucket(&self, index: usize) -> MutexGuard<'_, Bucket> {
-        self.buckets[index]
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
+        self.buckets[index].lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Returns how many lengths were stored. Zeros go to the first bucket and the infinite lengths of
@@ -238,11 +201,7 @@ impl Collector {
         let values = &mut self.bucket(index).values;
         if values.capacity() - values.len() < parcel.len() {
             // Once a bucket has shown that its lengths do not repeat, it gets its whole share.
-            let share = if values.is_empty() {
-                0
-            } else {
-                self.share.saturating_sub(values.len())
-            };
+            let share = if values.is_empty() { 0 } else { self.share.saturating_sub(values.len()) };
             values.reserve_exact(share.max(values.len() / 4 + 16 * PARCEL));
         }
         values.extend_from_slice(parcel);
@@ -279,8 +238,7 @@ impl Collector {
             sort_distinct(values, scratch);
         }
         *sorted = values.len();
-        self.stored
-            .fetch_sub((before - values.len()) as isize, Relaxed);
+        self.stored.fetch_sub((before - values.len()) as isize, Relaxed);
         Ok(values.len())
     }
 }
@@ -324,9 +282,8 @@ impl Feeder<'_> {
             if self.unreported < CHUNK {
                 continue;
             }
-            let stored = collector
-                .stored
-                .fetch_add(std::mem::take(&mut self.unreported) as isize, Relaxed);
+            let stored =
+                collector.stored.fetch_add(std::mem::take(&mut self.unreported) as isize, Relaxed);
             if stored > collector.capacity as isize / 2 * 3 {
                 self.flush();
                 // Other workers that come here take turns with this one, bucket by bucket.
@@ -362,19 +319,13 @@ impl Feeder<'_> {
     }
 
     fn flush(&mut self) {
-        for (index, filled) in self
-            .filled
-            .iter_mut()
-            .enumerate()
-            .filter(|(_, filled)| **filled > 0)
+        for (index, filled) in self.filled.iter_mut().enumerate().filter(|(_, filled)| **filled > 0)
         {
             self.unreported += self
                 .collector
                 .deliver(index, &self.parcels[index][..std::mem::take(filled).into()]);
         }
-        self.collector
-            .stored
-            .fetch_add(std::mem::take(&mut self.unreported) as isize, Relaxed);
+        self.collector.stored.fetch_add(std::mem::take(&mut self.unreported) as isize, Relaxed);
     }
 }
 

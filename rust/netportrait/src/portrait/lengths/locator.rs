@@ -18,10 +18,8 @@ impl Locator {
     /// `thresholds` must be in order and not negative.
     pub fn new(thresholds: impl IntoIterator<Item = f64>) -> Self {
         let mut thresholds: Vec<u64> = thresholds.into_iter().map(f64::to_bits).collect();
-        let mut inner = thresholds
-            .iter()
-            .copied()
-            .filter(|bits| (2..f64::INFINITY.to_bits()).contains(bits));
+        let mut inner =
+            thresholds.iter().copied().filter(|bits| (2..f64::INFINITY.to_bits()).contains(bits));
         let first = inner.next().unwrap_or(2);
         let (low, span) = (first - 1, inner.next_back().unwrap_or(first) - first + 1);
         let wanted = (thresholds.len() * CELLS_PER_THRESHOLD).clamp(1, MAX_CELLS) as u64;
@@ -30,23 +28,11 @@ impl Locator {
 
         let mut below = 0;
         let cells = (0..=(span >> shift) + 1).map(|cell| {
-            let start = if cell == 0 {
-                0
-            } else {
-                (low + (cell << shift)).min(f64::MAX.to_bits())
-            };
-            below += thresholds[below..]
-                .iter()
-                .take_while(|&&bits| bits <= start)
-                .count();
+            let start = if cell == 0 { 0 } else { (low + (cell << shift)).min(f64::MAX.to_bits()) };
+            below += thresholds[below..].iter().take_while(|&&bits| bits <= start).count();
             below as u32
         });
-        Self {
-            cells: cells.collect(),
-            thresholds,
-            low,
-            shift,
-        }
+        Self { cells: cells.collect(), thresholds, low, shift }
     }
 
     /// How many thresholds lie at or below `length`.
@@ -56,16 +42,11 @@ impl Locator {
         let cell = (bits.saturating_sub(self.low) >> self.shift).min(self.cells.len() as u64 - 1);
         let mut below = self.cells[cell as usize] as usize;
         below += usize::from(self.thresholds[below] <= bits);
-        if self.thresholds[below] <= bits {
-            self.locate_slowly(bits)
-        } else {
-            below
-        }
+        if self.thresholds[below] <= bits { self.locate_slowly(bits) } else { below }
     }
 
     #[cold]
     fn locate_slowly(&self, bits: u64) -> usize {
-        self.thresholds
-            .partition_point(|&threshold| threshold <= bits)
+        self.thresholds.partition_point(|&threshold| threshold <= bits)
     }
 }

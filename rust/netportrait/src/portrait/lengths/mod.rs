@@ -45,10 +45,7 @@ pub(super) fn portraits(
 ) -> Result<Vec<Portrait>> {
     let plan = Plan::new(graphs, options)?;
     if let Bins::Edges(edges) = &options.bins {
-        let (binner, share) = (
-            Binner::new(edges.clone(), options.rtol),
-            shares(graphs, progress),
-        );
+        let (binner, share) = (Binner::new(edges.clone(), options.rtol), shares(graphs, progress));
         return each(graphs, |_, graph| {
             plan.bin(&plan.network(graph, progress)?, &binner, share(graph))
         });
@@ -56,10 +53,7 @@ pub(super) fn portraits(
     let networks = each(graphs, |_, graph| plan.network(graph, progress))?;
     let first_pass = if plan.keeps { 0.9 } else { 0.5 };
     let (distinct, kept) = plan.collect(graphs, &networks, progress.part(first_pass))?;
-    let binner = Binner::new(
-        distinct.into_edges(&options.bins, options.rtol)?,
-        options.rtol,
-    );
+    let binner = Binner::new(distinct.into_edges(&options.bins, options.rtol)?, options.rtol);
     let share = shares(graphs, progress.part(1.0 - first_pass));
     each(graphs, |index, graph| match &kept[index] {
         Some(table) => table.bin(&binner, share(graph)),
@@ -72,14 +66,9 @@ impl DistinctLengths {
     /// [`into_edges`](Self::into_edges), this places shared bins for graphs on several machines.
     pub fn of(graphs: &[&Graph], options: &PortraitOptions, progress: Progress) -> Result<Self> {
         if !are_weighted(graphs)? {
-            return Err(Error::Invalid(
-                "only weighted graphs have lengths to bin".into(),
-            ));
+            return Err(Error::Invalid("only weighted graphs have lengths to bin".into()));
         }
-        let plan = Plan {
-            keeps: false,
-            ..Plan::new(graphs, options)?
-        };
+        let plan = Plan { keeps: false, ..Plan::new(graphs, options)? };
         let networks = each(graphs, |_, graph| plan.network(graph, progress))?;
         Ok(plan.collect(graphs, &networks, progress)?.0)
     }
@@ -105,9 +94,8 @@ impl Searched {
     pub fn new(graph: &Graph, options: &PortraitOptions, progress: Progress) -> Result<Self> {
         let plan = Plan::new(&[graph], options)?;
         let network = plan.network(graph, progress)?;
-        let (distinct, mut kept) = plan
-            .collect(&[graph], &[network], progress)
-            .map_err(Error::alone)?;
+        let (distinct, mut kept) =
+            plan.collect(&[graph], &[network], progress).map_err(Error::alone)?;
         Ok(Self {
             table: kept.remove(0).expect("a possible table is kept"),
             distinct: distinct.flattened(),
@@ -121,10 +109,7 @@ impl Searched {
         options: &PortraitOptions,
         progress: Progress,
     ) -> Result<[Portrait; 2]> {
-        let edges = self
-            .distinct
-            .merge(&other.distinct)
-            .into_edges(&options.bins, options.rtol)?;
+        let edges = self.distinct.merge(&other.distinct).into_edges(&options.bins, options.rtol)?;
         let binner = Binner::new(edges, options.rtol);
         Ok([
             self.table.bin(&binner, progress.part(0.5))?,
@@ -152,13 +137,7 @@ impl Table {
             || binner.counts(),
             |counts, index| {
                 let (lengths, width) = &self.blocks[index];
-                binner.add(
-                    counts,
-                    Block {
-                        lengths,
-                        width: *width,
-                    },
-                );
+                binner.add(counts, Block { lengths, width: *width });
                 progress.check()
             },
         )?;
@@ -174,9 +153,7 @@ fn table_size(graph: &Graph, options: &PortraitOptions) -> usize {
         Sources::Sample { count, .. } => graph.num_nodes().min(*count),
         Sources::Nodes(nodes) => nodes.len(),
     };
-    sources
-        .next_multiple_of(LANES)
-        .saturating_mul(graph.num_nodes() * size_of::<f64>())
+    sources.next_multiple_of(LANES).saturating_mul(graph.num_nodes() * size_of::<f64>())
 }
 
 /// How one call spends its memory.
@@ -190,42 +167,26 @@ struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     fn new(graphs: &[&Graph], options: &'a PortraitOptions) -> Result<Self> {
-        let PortraitOptions {
-            bins, rtol, memory, ..
-        } = options;
+        let PortraitOptions { bins, rtol, memory, .. } = options;
         bins.check()?;
         if !(0.0..=MAX_RTOL).contains(rtol) {
-            return Err(Error::Invalid(format!(
-                "rtol must be from 0 to {MAX_RTOL}, not {rtol}"
-            )));
+            return Err(Error::Invalid(format!("rtol must be from 0 to {MAX_RTOL}, not {rtol}")));
         }
         if *memory < MIN_MEMORY {
             return Err(Error::Invalid(format!(
                 "memory is in bytes and must be at least {MIN_MEMORY}, not {memory}"
             )));
         }
-        let tables = graphs
-            .iter()
-            .map(|graph| table_size(graph, options))
-            .fold(0, usize::saturating_add);
+        let tables =
+            graphs.iter().map(|graph| table_size(graph, options)).fold(0, usize::saturating_add);
         let keeps = tables <= memory / 10 * 3 && !matches!(bins, Bins::Edges(_));
         let at_once = graphs.len().clamp(1, rayon::current_num_threads());
         let search_memory = memory / 10 * if keeps { 1 } else { 4 } / at_once;
-        Ok(Self {
-            options,
-            expected_lengths: tables / size_of::<f64>(),
-            keeps,
-            search_memory,
-        })
+        Ok(Self { options, expected_lengths: tables / size_of::<f64>(), keeps, search_memory })
     }
 
     fn network(&self, graph: &Graph, progress: Progress) -> Result<Network> {
-        Network::new(
-            graph,
-            &self.options.sources.choose(graph)?,
-            self.search_memory,
-            progress,
-        )
+        Network::new(graph, &self.options.sources.choose(graph)?, self.search_memory, progress)
     }
 
     fn bin(&self, network: &Network, binner: &Binner, progress: Progress) -> Result<Portrait> {
@@ -245,11 +206,7 @@ impl<'a> Plan<'a> {
         networks: &[Network],
         progress: Progress,
     ) -> Result<(DistinctLengths, Vec<Option<Table>>)> {
-        let pilot = pilot(
-            networks,
-            Collector::num_buckets(self.expected_lengths),
-            progress,
-        )?;
+        let pilot = pilot(networks, Collector::num_buckets(self.expected_lengths), progress)?;
         let collector = Collector::new(self.expected_lengths, pilot, self.options.memory);
         let share = shares(graphs, progress);
         let tables = each(networks, |index, network| {
@@ -260,8 +217,7 @@ impl<'a> Plan<'a> {
                 new_state,
                 |(feeder, blocks), found| {
                     blocks.extend(
-                        self.keeps
-                            .then(|| (found.block.lengths.to_vec(), found.block.width)),
+                        self.keeps.then(|| (found.block.lengths.to_vec(), found.block.width)),
                     );
                     feeder.add(found.block.lengths, progress)
                 },
@@ -275,25 +231,15 @@ impl<'a> Plan<'a> {
             })
         })?;
         let longest = tables.iter().map(|table| table.longest).fold(0.0, f64::max);
-        let kept = tables
-            .into_iter()
-            .map(|table| self.keeps.then_some(table))
-            .collect();
+        let kept = tables.into_iter().map(|table| self.keeps.then_some(table)).collect();
         Ok((collector.finish(longest, progress)?, kept))
     }
 }
 
 /// Some lengths from all over the graphs, enough to divide them into `buckets` of like size.
 fn pilot(networks: &[Network], buckets: usize, progress: Progress) -> Result<Vec<f64>> {
-    let num_sources = networks
-        .iter()
-        .map(|network| network.sources.len())
-        .sum::<usize>();
-    let count = if buckets == 1 {
-        0
-    } else {
-        (buckets / 4).clamp(2, MAX_PILOTS)
-    };
+    let num_sources = networks.iter().map(|network| network.sources.len()).sum::<usize>();
+    let count = if buckets == 1 { 0 } else { (buckets / 4).clamp(2, MAX_PILOTS) };
     let step = num_sources.div_ceil(count.max(1));
     let sources = networks
         .iter()
@@ -302,10 +248,7 @@ fn pilot(networks: &[Network], buckets: usize, progress: Progress) -> Result<Vec
     let lengths = sources.into_par_iter().map(|(network, source)| {
         let mut dijkstra = Dijkstra::new(network.arcs.len());
         dijkstra.search(&network.arcs, source, progress)?;
-        Ok(dijkstra
-            .found()
-            .step_by(dijkstra.settled.len().div_ceil(PILOT_LENGTHS))
-            .collect())
+        Ok(dijkstra.found().step_by(dijkstra.settled.len().div_ceil(PILOT_LENGTHS)).collect())
     });
     Ok(lengths.collect::<Result<Vec<Vec<f64>>>>()?.concat())
 }

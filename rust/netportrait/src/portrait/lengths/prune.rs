@@ -28,41 +28,25 @@ pub fn useful_arcs(arcs: &Arcs, memory: usize, progress: Progress) -> Result<Opt
 
     let mut short_arcs = Arcs::with_capacity(arcs.len(), SHORTEST * arcs.len());
     let mut buffer = Vec::new();
-    arcs.iter()
-        .for_each(|row| short_arcs.push_row(shortest(row, &mut buffer).iter().copied()));
+    arcs.iter().for_each(|row| short_arcs.push_row(shortest(row, &mut buffer).iter().copied()));
 
     let new_state = || (vec![usize::MAX; arcs.len()], Vec::new());
     let keep_useful = |(place, kept): &mut (Vec<usize>, Vec<_>), found: Found| {
-        let Found {
-            sources,
-            nodes,
-            block,
-        } = found;
-        nodes
-            .iter()
-            .enumerate()
-            .for_each(|(row, &node)| place[node as usize] = row);
+        let Found { sources, nodes, block } = found;
+        nodes.iter().enumerate().for_each(|(row, &node)| place[node as usize] = row);
         for (lane, &source) in sources.iter().enumerate() {
             let is_useful = |&&(target, length): &&(u32, f64)| {
                 let row = place[target as usize];
                 nodes.get(row) != Some(&target)
                     || length <= block.lengths[row * block.width + lane] + margin
             };
-            kept.extend(
-                arcs[source]
-                    .iter()
-                    .filter(is_useful)
-                    .map(|&arc| (source, arc)),
-            );
+            kept.extend(arcs[source].iter().filter(is_useful).map(|&arc| (source, arc)));
         }
         Ok(())
     };
     let detours = Network::from_arcs(short_arcs, false, progress)?;
     let (kept, _) = detours.search(memory, progress.part(0.0), new_state, keep_useful)?;
-    Ok(Some(Arcs::group(
-        arcs.len(),
-        kept.iter().flat_map(|(_, kept)| kept).copied(),
-    )))
+    Ok(Some(Arcs::group(arcs.len(), kept.iter().flat_map(|(_, kept)| kept).copied())))
 }
 
 /// Whether a fair share of the arcs of a few nodes lose to a path through one of the nodes' nearest

@@ -37,11 +37,8 @@ impl Network {
             let lengths = graph.lengths(node).unwrap_or_default().iter().copied();
             arcs.push_row(graph.neighbors(node).iter().copied().zip(lengths));
         }
-        let useful = if chosen.contains(&false) {
-            None
-        } else {
-            useful_arcs(&arcs, memory, progress)?
-        };
+        let useful =
+            if chosen.contains(&false) { None } else { useful_arcs(&arcs, memory, progress)? };
         let is_symmetric = useful.is_none() && !graph.is_directed();
         let mut network = Self::from_arcs(useful.unwrap_or(arcs), is_symmetric, progress)?;
         network.sources.retain(|&node| chosen[node as usize]);
@@ -49,16 +46,9 @@ impl Network {
     }
 
     pub fn from_arcs(arcs: Arcs, is_symmetric: bool, progress: Progress) -> Result<Self> {
-        let turned = arcs
-            .entries()
-            .map(|(from, (to, length))| (to, (from, length)));
+        let turned = arcs.entries().map(|(from, (to, length))| (to, (from, length)));
         let incoming = (!is_symmetric).then(|| Arcs::group(arcs.len(), turned));
-        Ok(Self {
-            sources: in_batches(&arcs, progress)?,
-            arcs,
-            incoming,
-            level: Level::new(),
-        })
+        Ok(Self { sources: in_batches(&arcs, progress)?, arcs, incoming, level: Level::new() })
     }
 
     #[cfg(test)]
@@ -77,12 +67,7 @@ impl Network {
     ) -> Result<(Vec<State>, f64)> {
         let tables = memory / (self.arcs.len() * size_of::<Lanes>());
         let batches: Vec<_> = self.sources.chunks(LANES).collect();
-        let longest_arc = self
-            .arcs
-            .values()
-            .iter()
-            .map(|&(_, length)| length)
-            .fold(0.0, f64::max);
+        let longest_arc = self.arcs.values().iter().map(|&(_, length)| length).fold(0.0, f64::max);
         let new_worker = || Worker {
             network: self,
             may_overflow: (2.0 * longest_arc * self.arcs.len() as f64).is_infinite(),
@@ -101,14 +86,8 @@ impl Network {
                 progress.advance(1.0 / batches.len() as f64)
             },
         )?;
-        let longest = workers
-            .iter()
-            .map(|(worker, _)| worker.longest)
-            .fold(0.0, f64::max);
-        Ok((
-            workers.into_iter().map(|(_, state)| state).collect(),
-            longest,
-        ))
+        let longest = workers.iter().map(|(worker, _)| worker.longest).fold(0.0, f64::max);
+        Ok((workers.into_iter().map(|(_, state)| state).collect(), longest))
     }
 }
 
@@ -140,15 +119,8 @@ impl Worker<'_> {
         let arcs = &self.network.arcs;
         if self.back_off == 0 && !self.may_overflow {
             if self.sweep(sources, progress)? {
-                let block = Block {
-                    lengths: self.sweep.lengths(),
-                    width: LANES,
-                };
-                return visit(Found {
-                    sources,
-                    nodes: &self.dijkstra.settled,
-                    block,
-                });
+                let block = Block { lengths: self.sweep.lengths(), width: LANES };
+                return visit(Found { sources, nodes: &self.dijkstra.settled, block });
             }
         } else {
             self.back_off = self.back_off.saturating_sub(1);
@@ -166,10 +138,7 @@ impl Worker<'_> {
             visit(Found {
                 sources,
                 nodes: &self.dijkstra.settled,
-                block: Block {
-                    lengths: &lengths,
-                    width: 1,
-                },
+                block: Block { lengths: &lengths, width: 1 },
             })?;
         }
         Ok(())
@@ -177,12 +146,7 @@ impl Worker<'_> {
 
     /// Returns whether the sweeps finished.
     fn sweep(&mut self, sources: &[u32], progress: Progress) -> Result<bool> {
-        let Network {
-            arcs,
-            incoming,
-            level,
-            ..
-        } = self.network;
+        let Network { arcs, incoming, level, .. } = self.network;
         let both = [arcs, incoming.as_ref().unwrap_or(arcs)];
         self.dijkstra.order(arcs, sources, progress)?;
         let order = &self.dijkstra.settled;
@@ -216,11 +180,7 @@ fn count_and_longest(lengths: &[f64]) -> (usize, f64) {
             let is_finite = row[lane] < f64::INFINITY;
             let length = if is_finite { row[lane] } else { 0.0 };
             counts[lane] += usize::from(is_finite);
-            longest[lane] = if length > longest[lane] {
-                length
-            } else {
-                longest[lane]
-            };
+            longest[lane] = if length > longest[lane] { length } else { longest[lane] };
         }
     }
     (counts.iter().sum(), longest.into_iter().fold(0.0, f64::max))

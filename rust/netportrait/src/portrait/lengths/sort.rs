@@ -19,9 +19,7 @@ pub fn sort_distinct(values: &mut Vec<u64>, scratch: &mut Vec<u64>) {
         values.sort_unstable();
     }
     let mut previous = 0;
-    keep_if(values, |bits| {
-        std::mem::replace(&mut previous, bits) != bits
-    });
+    keep_if(values, |bits| std::mem::replace(&mut previous, bits) != bits);
 }
 
 /// `Vec::retain` without a branch on the answer.
@@ -32,9 +30,8 @@ pub fn keep_if(values: &mut Vec<u64>, keep: impl FnMut(u64) -> bool) {
 }
 
 fn radix_sort(values: &mut [u64], scratch: &mut [u64]) {
-    let (low, high) = values.iter().fold((u64::MAX, 0), |(low, high), &bits| {
-        (bits.min(low), bits.max(high))
-    });
+    let (low, high) =
+        values.iter().fold((u64::MAX, 0), |(low, high), &bits| (bits.min(low), bits.max(high)));
     let digit_bits = (values.len().ilog2() / 2 + 4).min(DIGIT_BITS);
     let shift = (u64::BITS - (high - low).leading_zeros()).saturating_sub(2 * digit_bits);
     let mask = (1 << digit_bits) - 1;
@@ -50,9 +47,7 @@ fn radix_sort(values: &mut [u64], scratch: &mut [u64]) {
     let mut scatter = |from: &[u64], to: &mut [u64], place: u32| {
         let starts = &mut starts[place as usize];
         let mut total = 0;
-        starts[..=mask]
-            .iter_mut()
-            .for_each(|start| total += std::mem::replace(start, total));
+        starts[..=mask].iter_mut().for_each(|start| total += std::mem::replace(start, total));
         for &bits in from {
             let cursor = &mut starts[digit(bits, place)];
             to[*cursor as usize] = bits;

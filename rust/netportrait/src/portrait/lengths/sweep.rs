@@ -59,37 +59,25 @@ impl Sweep {
         self.start(outgoing, sources, order);
         // Each visit is work, so the limit also keeps the time within its type.
         let limit = limit.min(u32::MAX as usize / 2);
-        let (marks, table, is_stale) = (
-            &mut self.marks[..],
-            &mut self.table[..],
-            &mut self.is_stale[..],
-        );
+        let (marks, table, is_stale) =
+            (&mut self.marks[..], &mut self.table[..], &mut self.is_stale[..]);
         let (mut work, mut time, mut forwards) = (0, 1, true);
         let finished = loop {
             let started = time;
             for step in 0..order.len() {
-                let place = if forwards {
-                    step
-                } else {
-                    order.len() - 1 - step
-                };
+                let place = if forwards { step } else { order.len() - 1 - step };
                 if !std::mem::take(&mut is_stale[place]) {
                     continue;
                 }
                 progress.check()?;
-                let ahead = if forwards {
-                    place + LOOK_AHEAD
-                } else {
-                    place.wrapping_sub(LOOK_AHEAD)
-                };
+                let ahead =
+                    if forwards { place + LOOK_AHEAD } else { place.wrapping_sub(LOOK_AHEAD) };
                 if order.len() > CACHED_NODES && is_stale.get(ahead) == Some(&true) {
                     prefetch(table, marks, &incoming[order[ahead]], self.visited[ahead]);
                 }
                 time += 1;
-                let (node, since) = (
-                    order[place],
-                    std::mem::replace(&mut self.visited[place], time),
-                );
+                let (node, since) =
+                    (order[place], std::mem::replace(&mut self.visited[place], time));
                 let row = &incoming[node];
                 let (best, relaxed) = gather(simd, table, marks, row, since);
                 work += 1 + (relaxed + row.len()) / 2;
@@ -104,22 +92,14 @@ impl Sweep {
             }
             forwards = !forwards;
         };
-        order
-            .iter()
-            .for_each(|&node| marks[node as usize].changed = 0);
+        order.iter().for_each(|&node| marks[node as usize].changed = 0);
         Ok(finished.then_some(work))
     }
 
     fn start(&mut self, outgoing: &Arcs, sources: &[u32], order: &[u32]) {
         self.marks.resize(outgoing.len(), Mark::default());
-        (0..)
-            .zip(order)
-            .for_each(|(place, &node)| self.marks[node as usize].place = place);
-        refill(
-            &mut self.table,
-            order.len(),
-            Lanes([[f64::INFINITY; 8]; LANES / 8]),
-        );
+        (0..).zip(order).for_each(|(place, &node)| self.marks[node as usize].place = place);
+        refill(&mut self.table, order.len(), Lanes([[f64::INFINITY; 8]; LANES / 8]));
         refill(&mut self.visited, order.len(), 0);
         refill(&mut self.is_stale, order.len(), false);
         for (lane, &source) in sources.iter().enumerate() {
@@ -147,8 +127,7 @@ fn wake(arcs: &[(u32, f64)], marks: &[Mark], is_stale: &mut [bool]) {
     if 2 * arcs.len() > is_stale.len() {
         return is_stale.fill(true);
     }
-    arcs.iter()
-        .for_each(|&(next, _)| is_stale[marks[next as usize].place as usize] = true);
+    arcs.iter().for_each(|&(next, _)| is_stale[marks[next as usize].place as usize] = true);
 }
 
 #[inline(always)]
@@ -156,11 +135,7 @@ fn prefetch(table: &[Lanes], marks: &[Mark], arcs: &[(u32, f64)], since: u32) {
     let lines: &[[f64; 8]] = bytemuck::cast_slice(table);
     for &(from, _) in arcs.iter().take(LANES) {
         let mark = marks[from as usize];
-        let place = if mark.changed > since {
-            mark.place as usize
-        } else {
-            0
-        };
+        let place = if mark.changed > since { mark.place as usize } else { 0 };
         (0..LANES / 8).for_each(|line| prefetch_index(lines, place * (LANES / 8) + line));
     }
 }
@@ -181,18 +156,12 @@ fn gather<S: Simd>(
     let since = if arcs.len() <= FEW_ARCS { 0 } else { since };
     for arcs in arcs.chunks(64) {
         let is_news = |&(from, _): &(u32, f64)| u64::from(marks[from as usize].changed > since);
-        let mut news = arcs
-            .iter()
-            .rev()
-            .fold(0, |news, arc| 2 * news + is_news(arc));
+        let mut news = arcs.iter().rev().fold(0, |news, arc| 2 * news + is_news(arc));
         relaxed += news.count_ones() as usize;
         while news != 0 {
             let (from, length) = arcs[news.trailing_zeros() as usize];
             news &= news - 1;
-            for (best, from) in best
-                .iter_mut()
-                .zip(&table[marks[from as usize].place as usize].0)
-            {
+            for (best, from) in best.iter_mut().zip(&table[marks[from as usize].place as usize].0) {
                 *best = best.min(f64x8::load_array_ref(simd, from) + length);
             }
         }

@@ -25,11 +25,7 @@ fn textbook(graph: &Graph, source: u32) -> Vec<f64> {
     lengths[source as usize] = 0.0;
     while let Some(nearest) = (0..open.len()).min_by_key(|&i| lengths[open[i] as usize].to_bits()) {
         let node = open.swap_remove(nearest);
-        for (&next, step) in graph
-            .neighbors(node)
-            .iter()
-            .zip(graph.lengths(node).unwrap())
-        {
+        for (&next, step) in graph.neighbors(node).iter().zip(graph.lengths(node).unwrap()) {
             lengths[next as usize] = lengths[next as usize].min(lengths[node as usize] + step);
         }
     }
@@ -37,28 +33,18 @@ fn textbook(graph: &Graph, source: u32) -> Vec<f64> {
 }
 
 fn all_lengths(graph: &Graph) -> Vec<Vec<f64>> {
-    (0..graph.num_nodes() as u32)
-        .map(|source| textbook(graph, source))
-        .collect()
+    (0..graph.num_nodes() as u32).map(|source| textbook(graph, source)).collect()
 }
 
 fn check_search(graph: &Graph) {
     let (expected, n) = (all_lengths(graph), graph.num_nodes());
     // Without memory for a table, every source goes to Dijkstra's algorithm.
-    for (level, memory) in levels()
-        .into_iter()
-        .map(|level| (level, 1 << 30))
-        .chain([(levels()[0], 0)])
+    for (level, memory) in
+        levels().into_iter().map(|level| (level, 1 << 30)).chain([(levels()[0], 0)])
     {
-        let network = Network::new(graph, &vec![true; n], memory, Progress::NONE)
-            .unwrap()
-            .at_level(level);
-        let keep = |rows: &mut BTreeMap<_, _>,
-                    Found {
-                        sources,
-                        nodes,
-                        block,
-                    }: Found| {
+        let network =
+            Network::new(graph, &vec![true; n], memory, Progress::NONE).unwrap().at_level(level);
+        let keep = |rows: &mut BTreeMap<_, _>, Found { sources, nodes, block }: Found| {
             for (lane, &source) in sources.iter().enumerate() {
                 let row = rows.entry(source).or_insert(vec![f64::INFINITY; n]);
                 nodes
@@ -68,25 +54,15 @@ fn check_search(graph: &Graph) {
             }
             Ok(())
         };
-        let (rows, _) = network
-            .search(memory, Progress::NONE, BTreeMap::new, keep)
-            .unwrap();
+        let (rows, _) = network.search(memory, Progress::NONE, BTreeMap::new, keep).unwrap();
         let rows: BTreeMap<_, _> = rows.into_iter().flatten().collect();
         assert!(rows.into_values().eq(expected.iter().cloned()), "{level:?}");
     }
 }
 
 fn with(graphs: &[&Graph], bins: Bins, memory: usize) -> Vec<Portrait> {
-    portraits(
-        graphs,
-        &PortraitOptions {
-            bins,
-            memory,
-            ..Default::default()
-        },
-        Progress::NONE,
-    )
-    .unwrap()
+    portraits(graphs, &PortraitOptions { bins, memory, ..Default::default() }, Progress::NONE)
+        .unwrap()
 }
 
 /// Counts by the definition, on the portrait's own edges.
@@ -178,24 +154,14 @@ proptest! {
 #[test]
 fn searching_twice_equals_keeping() {
     let graph = Sketch::grow(400, false, 5).weighted(WEIGHTS[1]);
-    assert_eq!(
-        with(&[&graph], Bins::Sturges, 1_000_000),
-        with(&[&graph], Bins::Sturges, 1 << 30)
-    );
+    assert_eq!(with(&[&graph], Bins::Sturges, 1_000_000), with(&[&graph], Bins::Sturges, 1 << 30));
 }
 
 #[test]
 fn sampled_edges_still_count_exactly() {
-    let edges = (0..400)
-        .flat_map(|node| [[node, (node + 1) % 400], [node, node * 7 % 400]])
-        .collect();
-    let graph = Sketch {
-        num_nodes: 400,
-        edges,
-        directed: true,
-        seed: 1,
-    }
-    .weighted(|x| x);
+    let edges =
+        (0..400).flat_map(|node| [[node, (node + 1) % 400], [node, node * 7 % 400]]).collect();
+    let graph = Sketch { num_nodes: 400, edges, directed: true, seed: 1 }.weighted(|x| x);
     let sampled = &with(&[&graph], Bins::Count(10), 1_000_000)[0];
     assert_ne!(sampled, &with(&[&graph], Bins::Count(10), 1 << 30)[0]);
     check_counts(&graph, sampled);

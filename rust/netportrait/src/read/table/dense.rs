@@ -27,11 +27,8 @@ pub(super) struct Shape {
 pub(super) fn shape(table: &Table, first: usize, progress: Progress) -> Parsed<Option<Shape>> {
     let (top, below) = (&table.sample[first], &table.sample[first + 1..]);
     let stated = table.options.format == Some(Format::Matrix);
-    let has_entries = |row: &Row| {
-        row.fields[1..]
-            .iter()
-            .all(|field| is_number(field) || is_missing(field))
-    };
+    let has_entries =
+        |row: &Row| row.fields[1..].iter().all(|field| is_number(field) || is_missing(field));
     let width = top.fields.len();
     if below.len() > width
         || !(stated || (width > 1 && !below.is_empty() && below.iter().all(has_entries)))
@@ -47,12 +44,8 @@ pub(super) fn shape(table: &Table, first: usize, progress: Progress) -> Parsed<O
     }
     let rows = starts.len();
     let header = table.options.header;
-    let names = |fields: &[Cow<str>]| {
-        fields
-            .iter()
-            .map(|name| name.to_string())
-            .collect::<Vec<_>>()
-    };
+    let names =
+        |fields: &[Cow<str>]| fields.iter().map(|name| name.to_string()).collect::<Vec<_>>();
     let plain = |size, has_header, names| Shape {
         size,
         has_header,
@@ -66,21 +59,13 @@ pub(super) fn shape(table: &Table, first: usize, progress: Progress) -> Parsed<O
         let order = matching(&top.fields[width - rows..], &starts);
         if order.is_some() || (stated && !top.fields[1..].iter().all(|field| is_number(field))) {
             let named = plain(rows, true, Some(starts));
-            return Ok(Some(Shape {
-                has_row_names: true,
-                order,
-                ..named
-            }));
+            return Ok(Some(Shape { has_row_names: true, order, ..named }));
         }
     }
     let is_entry = |field: &str| is_number(field) || is_missing(field);
     let starts_are_entries = starts.iter().all(|start| is_entry(start));
-    let counts_up = |from: usize| {
-        top.fields
-            .iter()
-            .zip(from..)
-            .all(|(name, n)| *name == n.to_string())
-    };
+    let counts_up =
+        |from: usize| top.fields.iter().zip(from..).all(|(name, n)| *name == n.to_string());
     let is_names = header.unwrap_or_else(|| {
         !top.fields.iter().any(|field| is_entry(field))
             || (width > 2 && (counts_up(0) || counts_up(1)))
@@ -98,10 +83,7 @@ pub(super) fn shape(table: &Table, first: usize, progress: Progress) -> Parsed<O
         && !starts.iter().any(|start| is_number(start))
     {
         starts.insert(0, top.get(0).into());
-        return Ok(Some(Shape {
-            has_row_names: true,
-            ..plain(rows + 1, false, Some(starts))
-        }));
+        return Ok(Some(Shape { has_row_names: true, ..plain(rows + 1, false, Some(starts)) }));
     } else {
         return Ok(None);
     };
@@ -113,16 +95,8 @@ fn matching(columns: &[Cow<str>], rows: &[String]) -> Option<Vec<u32>> {
     // R turns the names 1 and "a b" into X1 or V1 and a.b when it makes columns of them.
     let plain = |name: &str| simplified(name).trim_start_matches(['x', 'v']).to_owned();
     let mut position: HashMap<&str, u32> = rows.iter().map(String::as_str).zip(0..).collect();
-    let exact = columns
-        .iter()
-        .map(|name| position.remove(&**name))
-        .collect::<Option<_>>();
-    let in_order = || {
-        columns
-            .iter()
-            .zip(rows)
-            .all(|(column, row)| plain(column) == plain(row))
-    };
+    let exact = columns.iter().map(|name| position.remove(&**name)).collect::<Option<_>>();
+    let in_order = || columns.iter().zip(rows).all(|(column, row)| plain(column) == plain(row));
     exact.or_else(|| in_order().then(|| (0..rows.len() as u32).collect()))
 }
 
@@ -158,17 +132,11 @@ fn is_matrix(shape: &Shape, body: &[Row], top: &Row) -> Parsed<bool> {
 /// What is wrong with a table whose rows repeat the names of its columns, but which is no matrix.
 pub(super) fn flaw(table: &Table, first: usize) -> Option<Fault> {
     let (top, below) = (&table.sample[first], &table.sample[first + 1..]);
-    let names = top
-        .fields
-        .iter()
-        .map(|name| &**name)
-        .filter(|name| !is_number(name) && !name.is_empty());
+    let names =
+        top.fields.iter().map(|name| &**name).filter(|name| !is_number(name) && !name.is_empty());
     let names: HashSet<_> = names.collect();
-    let matches: HashSet<_> = below
-        .iter()
-        .map(|row| row.get(0))
-        .filter(|name| names.contains(name))
-        .collect();
+    let matches: HashSet<_> =
+        below.iter().map(|row| row.get(0)).filter(|name| names.contains(name)).collect();
     if matches.len() < 4
         || 2 * matches.len() < names.len().min(below.len())
         || !below.iter().any(|row| is_number(row.get(2)))
@@ -176,15 +144,10 @@ pub(super) fn flaw(table: &Table, first: usize) -> Option<Fault> {
         return None;
     }
     let in_row = below.iter().find_map(|row| {
-        let text = row.fields[1..]
-            .iter()
-            .find(|field| !is_number(field) && !is_missing(field));
+        let text = row.fields[1..].iter().find(|field| !is_number(field) && !is_missing(field));
         let message = match text {
             _ if !names.contains(row.get(0)) => {
-                format!(
-                    "the matrix has a row {} but no such column",
-                    Quoted(row.get(0))
-                )
+                format!("the matrix has a row {} but no such column", Quoted(row.get(0)))
             }
             Some(text) => format!("the entry {} is not a plain number", Quoted(text)),
             None => return None,
@@ -215,16 +178,12 @@ pub(super) fn read(
     let size = shape.size;
     let samples = table.sample[first..].iter().flat_map(|row| &row.fields);
     let decimal = Decimal::of(table.options, samples.map(|field| &**field));
-    let mut records = table
-        .records
-        .starting(if shape.has_header { top.end } else { top.at }, progress);
+    let mut records =
+        table.records.starting(if shape.has_header { top.end } else { top.at }, progress);
     let mut entries = Entries::default();
     let mut row = 0;
     while records.advance()? {
-        let (at, fields) = (
-            records.at,
-            &records.fields[usize::from(shape.has_row_names)..],
-        );
+        let (at, fields) = (records.at, &records.fields[usize::from(shape.has_row_names)..]);
         // Empty cells at the end of a row leave their delimiters behind.
         let line = &table.text.as_bytes()[at..records.end()];
         let cells = || {
@@ -239,17 +198,12 @@ pub(super) fn read(
             ));
         }
         for (column, field) in (0..).zip(fields) {
-            let column = shape
-                .order
-                .as_ref()
-                .map_or(column, |order| order[column as usize]);
+            let column = shape.order.as_ref().map_or(column, |order| order[column as usize]);
             if column != row && !matches!(&**field, "" | "0") {
                 let value = decimal.parse(field, at, || format!("entry {}", column + 1))?;
                 if value.is_nan() {
-                    let message = format!(
-                        "an entry is {}; write 0 where there is no edge",
-                        Quoted(field)
-                    );
+                    let message =
+                        format!("an entry is {}; write 0 where there is no edge", Quoted(field));
                     return Err(invalid(at, message));
                 }
                 entries.push([row, column], value);
@@ -257,11 +211,6 @@ pub(super) fn read(
         }
         row += 1;
     }
-    let labels = shape
-        .names
-        .and_then(|names| Labels::if_complete(names, size));
-    Ok(Content::Matrix(
-        entries,
-        labels.unwrap_or_else(|| Labels::counting_from(0, size)),
-    ))
+    let labels = shape.names.and_then(|names| Labels::if_complete(names, size));
+    Ok(Content::Matrix(entries, labels.unwrap_or_else(|| Labels::counting_from(0, size))))
 }

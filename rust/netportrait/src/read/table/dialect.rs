@@ -27,23 +27,15 @@ pub(super) fn delimiter(text: &str, comments: &str) -> u8 {
     };
     let blanks_win = |mark: char| match mark {
         '\t' => sample.iter().any(|line| has_spaced_numbers(line)),
-        ',' => body
-            .iter()
-            .all(|line| !line.contains(',') || has_decimal_commas_only(line)),
+        ',' => body.iter().all(|line| !line.contains(',') || has_decimal_commas_only(line)),
         // Bars also join the parts of an identifier, as in `sp|P04637|P53`.
         '|' => body.iter().all(|line| {
-            line.split_whitespace()
-                .filter(|word| *word != "|" && word.contains('|'))
-                .count()
-                > 1
+            line.split_whitespace().filter(|word| *word != "|" && word.contains('|')).count() > 1
         }),
         _ => false,
     };
-    let mark = ['\t', ';', ',', '|']
-        .into_iter()
-        .find(|&mark| separates(mark));
-    mark.filter(|&mark| !blanks_win(mark))
-        .map_or(BLANKS, |mark| mark as u8)
+    let mark = ['\t', ';', ',', '|'].into_iter().find(|&mark| separates(mark));
+    mark.filter(|&mark| !blanks_win(mark)).map_or(BLANKS, |mark| mark as u8)
 }
 
 /// The start of a line, without what stands in quotes or in a dict.
@@ -91,26 +83,20 @@ pub(super) fn name(delimiter: u8) -> String {
 
 /// The kind of network on the first line of a KONECT file: `sym`, `asym` or `bip`.
 pub(super) fn konect_kind(preamble: &str) -> Option<&str> {
-    let kind = lines(preamble)
-        .next()?
-        .strip_prefix('%')?
-        .split_whitespace()
-        .next()?;
+    let kind = lines(preamble).next()?.strip_prefix('%')?.split_whitespace().next()?;
     ["sym", "asym", "bip"].contains(&kind).then_some(kind)
 }
 
 /// Whether KONECT's first line, or SNAP's `# Directed graph`, says that edges go one way.
 pub(super) fn declared_direction(preamble: &str) -> Option<bool> {
-    konect_kind(preamble)
-        .map(|kind| kind == "asym")
-        .or_else(|| {
-            lines(preamble).find_map(|comment| {
-                let mut words = comment.trim_start_matches(['#', '%']).split_whitespace();
-                let directed = crate::read::attributes::direction(words.next()?)?;
-                let noun = words.next().unwrap_or("graph").to_lowercase();
-                (noun.starts_with("graph") || noun.starts_with("network")).then_some(directed)
-            })
+    konect_kind(preamble).map(|kind| kind == "asym").or_else(|| {
+        lines(preamble).find_map(|comment| {
+            let mut words = comment.trim_start_matches(['#', '%']).split_whitespace();
+            let directed = crate::read::attributes::direction(words.next()?)?;
+            let noun = words.next().unwrap_or("graph").to_lowercase();
+            (noun.starts_with("graph") || noun.starts_with("network")).then_some(directed)
         })
+    })
 }
 
 /// Whether the comments show that the table is a list of edges.

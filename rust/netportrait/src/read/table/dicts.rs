@@ -20,10 +20,7 @@ pub(super) fn read(mut records: Records, options: &ReadOptions) -> Parsed<Edges>
                 ([&**source, target], &**dict)
             }
             _ => {
-                return Err(invalid(
-                    records.at,
-                    "expected two nodes and a dict of attributes",
-                ));
+                return Err(invalid(records.at, "expected two nodes and a dict of attributes"));
             }
         };
         edges.push(ends[0], ends[1]);
@@ -60,8 +57,7 @@ fn split_outside(text: &str, mark: char) -> impl Iterator<Item = &str> {
 /// A value without its quotes, or the `np.float64(...)` that NumPy prints around it.
 fn literal(text: &str) -> &str {
     let text = text.trim();
-    let wrapped = text
-        .strip_prefix("np.")
-        .and_then(|call| call.split_once('(')?.1.strip_suffix(')'));
+    let wrapped =
+        text.strip_prefix("np.").and_then(|call| call.split_once('(')?.1.strip_suffix(')'));
     wrapped.unwrap_or(text).trim_matches(['\'', '"'])
 }

@@ -18,11 +18,8 @@ const ENOUGH: usize = 5;
 
 /// Three columns such as `time u v`, where the third holds nodes and one of the others does not.
 pub(super) fn check_three_columns(rows: &[Row], columns: [usize; 3]) -> Parsed<()> {
-    let [first, second, third] = columns.map(|column| {
-        rows.iter()
-            .map(|row| row.get(column))
-            .collect::<HashSet<_>>()
-    });
+    let [first, second, third] =
+        columns.map(|column| rows.iter().map(|row| row.get(column)).collect::<HashSet<_>>());
     fn shared(a: &HashSet<&str>, b: &HashSet<&str>) -> usize {
         a.iter().filter(|value| b.contains(*value)).count()
     }
@@ -58,10 +55,7 @@ pub(super) fn check_first_row(
 ) -> Parsed<()> {
     let stands_out = is_set_apart(table, row) && !is_set_apart(table, row + 1);
     let least = if stands_out { 2 } else { ENOUGH - 1 };
-    let Some((&first, rest)) = edges
-        .ends
-        .split_first()
-        .filter(|(_, rest)| rest.len() >= least)
+    let Some((&first, rest)) = edges.ends.split_first().filter(|(_, rest)| rest.len() >= least)
     else {
         return Ok(());
     };
@@ -69,12 +63,8 @@ pub(super) fn check_first_row(
     let what = match labels {
         Labels::Integers(numbers) => {
             let [nodes, count] = first.map(|end| numbers[end as usize]);
-            let largest = || {
-                rest.as_flattened()
-                    .iter()
-                    .max()
-                    .map_or(0, |&end| numbers[end as usize])
-            };
+            let largest =
+                || rest.as_flattened().iter().max().map_or(0, |&end| numbers[end as usize]);
             let counts = count == rest.len() as i64 && row.fields.len() == 2;
             if !counts || count <= largest() || !(largest()..=largest() + 1).contains(&nodes) {
                 return Ok(());
@@ -157,16 +147,9 @@ pub(super) fn check_placeholders(
     start: usize,
 ) -> Parsed<()> {
     let is_placeholder = |name: &str| {
-        is_missing(name)
-            || ["total", "sum"]
-                .iter()
-                .any(|word| word.eq_ignore_ascii_case(name))
+        is_missing(name) || ["total", "sum"].iter().any(|word| word.eq_ignore_ascii_case(name))
     };
-    let mut words = edges
-        .names
-        .texts()
-        .filter(|name| whole_number(name).is_none())
-        .peekable();
+    let mut words = edges.names.texts().filter(|name| whole_number(name).is_none()).peekable();
     if words.peek().is_none() || !words.all(is_placeholder) {
         return Ok(());
     }

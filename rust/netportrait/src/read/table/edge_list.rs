@@ -74,10 +74,7 @@ impl<'a> Layout<'a> {
             }
             None => {
                 let names = ["source", "target", "weight", "time"];
-                names[..if is_konect { 4 } else { 3 }]
-                    .iter()
-                    .map(|&name| name.into())
-                    .collect()
+                names[..if is_konect { 4 } else { 3 }].iter().map(|&name| name.into()).collect()
             }
         };
         let mut roles = Roles::of(&names, options)?;
@@ -104,19 +101,12 @@ impl<'a> Layout<'a> {
                     ),
                 ));
             }
-            Some(_) => names
-                .len()
-                .max(table.width)
-                .max(header.map_or(0, <[_]>::len)),
+            Some(_) => names.len().max(table.width).max(header.map_or(0, <[_]>::len)),
             None => names.len(),
         };
         // Between blanks, an absent value shifts those after it.
         let shifts = table.delimiter == BLANKS && given.is_some() && most > 3;
-        Ok(Self {
-            roles,
-            widths: [if shifts { most } else { 0 }, most],
-            header,
-        })
+        Ok(Self { roles, widths: [if shifts { most } else { 0 }, most], header })
     }
 
     fn read_parts(
@@ -127,12 +117,8 @@ impl<'a> Layout<'a> {
         progress: Progress,
     ) -> Parsed<Edges> {
         let text = table.text;
-        let is_numbered = |row: &Row| {
-            self.roles
-                .ends
-                .iter()
-                .all(|&end| small_integer(row.get(end)).is_some())
-        };
+        let is_numbered =
+            |row: &Row| self.roles.ends.iter().all(|&end| small_integer(row.get(end)).is_some());
         // Names would be hashed twice, and a quoted field may span lines.
         let splits = rows.iter().all(is_numbered)
             && memchr::memchr(b'"', &text.as_bytes()[start..]).is_none();
@@ -152,9 +138,7 @@ impl<'a> Layout<'a> {
         // In order, so that the error is that of the first bad line.
         let mut parts = parts.into_iter().collect::<Parsed<Vec<_>>>()?.into_iter();
         let mut edges = parts.next().unwrap_or_default();
-        edges
-            .ends
-            .reserve_exact(parts.as_slice().iter().map(|part| part.ends.len()).sum());
+        edges.ends.reserve_exact(parts.as_slice().iter().map(|part| part.ends.len()).sum());
         for part in parts {
             progress.check()?;
             edges.append(part);

@@ -16,11 +16,8 @@ pub(super) struct Header {
 
 impl Header {
     fn at(table: &Table, row: usize) -> Self {
-        let mut names: Vec<String> = table.sample[row]
-            .fields
-            .iter()
-            .map(|n| n.to_string())
-            .collect();
+        let mut names: Vec<String> =
+            table.sample[row].fields.iter().map(|n| n.to_string()).collect();
         // R numbers the rows, and has no name for that column.
         let below = &table.sample[row + 1..];
         let is_numbered = |(edge, number): (&Row, usize)| {
@@ -32,10 +29,7 @@ impl Header {
         {
             names.insert(0, String::new());
         }
-        Self {
-            names: Some(names),
-            first_edge: row + 1,
-        }
+        Self { names: Some(names), first_edge: row + 1 }
     }
 }
 
@@ -74,15 +68,8 @@ fn commented(table: &Table) -> Option<Header> {
             (fits && names_columns(table, &records.fields, &table.sample)).then_some(records.fields)
         })
     });
-    let names = comment
-        .last()?
-        .iter()
-        .map(|name| name.to_string())
-        .collect();
-    Some(Header {
-        names: Some(names),
-        first_edge: 0,
-    })
+    let names = comment.last()?.iter().map(|name| name.to_string()).collect();
+    Some(Header { names: Some(names), first_edge: 0 })
 }
 
 /// Whether `fields` hold names that the caller gave, or that are usual for the ends of edges.
@@ -91,10 +78,7 @@ fn names_columns(table: &Table, fields: &[impl AsRef<str>], below: &[Row]) -> bo
     if options.source.is_none() && fields.iter().take(4).all(|field| is_number(field.as_ref())) {
         return false;
     }
-    let names: Vec<_> = fields
-        .iter()
-        .map(|field| simplified(field.as_ref()))
-        .collect();
+    let names: Vec<_> = fields.iter().map(|field| simplified(field.as_ref())).collect();
     let has = |name: &str| names.contains(&simplified(name));
     if let (Some(source), Some(target), None) = (&options.source, &options.target, &options.columns)
     {
@@ -104,18 +88,11 @@ fn names_columns(table: &Table, fields: &[impl AsRef<str>], below: &[Row]) -> bo
         return false;
     };
     // In `u v`, `v w` and in `node1 node2`, `node3 node4`, the names are those of nodes.
-    let stem = |name: &str| {
-        simplified(name)
-            .trim_end_matches(char::is_numeric)
-            .to_owned()
-    };
+    let stem = |name: &str| simplified(name).trim_end_matches(char::is_numeric).to_owned();
     let stems = ends.map(|end| stem(&names[end]));
     let is_node = |row: &Row| {
         let alike = |end: &usize| stems.contains(&stem(row.get(*end)));
-        !row.fields
-            .iter()
-            .map(AsRef::as_ref)
-            .eq(fields.iter().map(AsRef::<str>::as_ref))
+        !row.fields.iter().map(AsRef::as_ref).eq(fields.iter().map(AsRef::<str>::as_ref))
             && ends.iter().any(alike)
     };
     let is_letter = |name: &str| name.chars().count() == 1 && !is_number(name);
@@ -148,17 +125,10 @@ pub(super) fn is_title(table: &Table, row: usize) -> bool {
     let above_numbers = is_number(last.get(0)) && is_number(last.get(1));
     if width == table.width {
         // Details such as `Exported by,Ann`, then an empty line, a header and numbered nodes.
-        let is_words = |&row: &usize| {
-            !table.sample[row]
-                .fields
-                .iter()
-                .take(2)
-                .any(|field| is_number(field))
-        };
-        let block: Vec<_> = (row..table.sample.len())
-            .take(MAX_TITLES)
-            .take_while(is_words)
-            .collect();
+        let is_words =
+            |&row: &usize| !table.sample[row].fields.iter().take(2).any(|field| is_number(field));
+        let block: Vec<_> =
+            (row..table.sample.len()).take(MAX_TITLES).take_while(is_words).collect();
         let rest = &table.sample[row + block.len()..];
         let is_numbered = |edge: &Row| is_number(edge.get(0)) && is_number(edge.get(1));
         let above_header = block.split_last().map_or(&[][..], |(_, above)| above);
@@ -175,11 +145,8 @@ pub(super) fn guess(table: &Table, row: usize) -> Header {
     let options = table.options;
     let (first, below) = (&table.sample[row], &table.sample[row + 1..]);
     let heads_numbers = |column: usize| {
-        let mut values = below
-            .iter()
-            .map(|row| row.get(column))
-            .filter(|value| !is_missing(value))
-            .peekable();
+        let mut values =
+            below.iter().map(|row| row.get(column)).filter(|value| !is_missing(value)).peekable();
         !is_missing(first.get(column)) && values.peek().is_some() && values.all(is_number)
     };
     let asked = [options.weight.name(), options.by.as_deref()].map(|name| name.map(simplified));
@@ -187,22 +154,12 @@ pub(super) fn guess(table: &Table, row: usize) -> Header {
         let is_asked = |field: &str| asked.contains(&Some(simplified(field)));
         // One odd value does not make a header of `a b oops` above `b c 2`.
         let recurs = |field: &str| {
-            !field.is_empty()
-                && below
-                    .iter()
-                    .any(|row| [row.get(0), row.get(1)].contains(&field))
+            !field.is_empty() && below.iter().any(|row| [row.get(0), row.get(1)].contains(&field))
         };
         first.fields.iter().any(|field| is_asked(field))
             || (first.fields.iter().all(|field| !is_number(field))
                 && !first.fields.iter().take(2).any(|field| recurs(field))
                 && (0..first.fields.len()).any(heads_numbers))
     });
-    if is_header {
-        Header::at(table, row)
-    } else {
-        Header {
-            names: None,
-            first_edge: row,
-        }
-    }
+    if is_header { Header::at(table, row) } else { Header { names: None, first_edge: row } }
 }

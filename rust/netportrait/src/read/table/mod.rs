@@ -57,11 +57,7 @@ pub(super) fn read(
     let table = Table::new(text, options)?;
     let separator = dialect::name(table.delimiter);
     let is_matrix = options.format == Some(Format::Matrix);
-    let mut header = if is_matrix {
-        None
-    } else {
-        header::find_named(&table)?
-    };
+    let mut header = if is_matrix { None } else { header::find_named(&table)? };
     let may_be_matrix = is_matrix
         || (options.format.is_none()
             && !options.names_columns()
@@ -70,10 +66,7 @@ pub(super) fn read(
     while header.is_none() {
         if may_be_matrix && let Some(shape) = dense::shape(&table, first, progress)? {
             let value = dense::read(&table, first, shape, progress)?;
-            return Ok(Reading {
-                value,
-                description: format!("{separator} matrix"),
-            });
+            return Ok(Reading { value, description: format!("{separator} matrix") });
         }
         if first < MAX_TITLES && header::is_title(&table, first) {
             first += 1;
@@ -86,10 +79,7 @@ pub(super) fn read(
         }
     }
     let (value, columns) = edge_list::read(&table, header.unwrap_or_default(), progress)?;
-    Ok(Reading {
-        value,
-        description: format!("{separator} edge list ({columns})"),
-    })
+    Ok(Reading { value, description: format!("{separator} edge list ({columns})") })
 }
 
 impl<'a> Table<'a> {
@@ -100,10 +90,9 @@ impl<'a> Table<'a> {
             start = (end + 1 + usize::from(text[end..].starts_with("\r\n"))).min(text.len());
         }
         let comments = options.comment_marks();
-        let delimiter = options.delimiter.map_or_else(
-            || dialect::delimiter(&text[start..], comments),
-            |mark| mark as u8,
-        );
+        let delimiter = options
+            .delimiter
+            .map_or_else(|| dialect::delimiter(&text[start..], comments), |mark| mark as u8);
         let records = Records::new(text, delimiter, comments);
 
         let mut sample: Vec<Row> = Vec::new();
@@ -113,11 +102,7 @@ impl<'a> Table<'a> {
             && cursor.advance()?
         {
             let fields = std::mem::take(&mut cursor.fields);
-            sample.push(Row {
-                at: cursor.at,
-                end: cursor.end(),
-                fields,
-            });
+            sample.push(Row { at: cursor.at, end: cursor.end(), fields });
         }
         let Some(first) = sample.first() else {
             let message = match text[start..].trim() {
@@ -131,20 +116,9 @@ impl<'a> Table<'a> {
         let mut widths: Vec<_> = sample.iter().map(|row| row.fields.len()).collect();
         widths.sort_unstable();
         let runs = widths.chunk_by(|a, b| a == b);
-        let width = runs
-            .max_by_key(|run| (run[0] > 1, run.len()))
-            .map_or(0, |run| run[0]);
+        let width = runs.max_by_key(|run| (run[0] > 1, run.len())).map_or(0, |run| run[0]);
         let preamble = &text[start..first.at];
-        Ok(Self {
-            text,
-            options,
-            delimiter,
-            records,
-            start,
-            preamble,
-            sample,
-            width,
-        })
+        Ok(Self { text, options, delimiter, records, start, preamble, sample, width })
     }
 }
 

@@ -23,17 +23,8 @@ const ENDS: [[&str; 2]; 12] = [
     ["i", "j"],
 ];
 const SUFFIXES: [[&str; 2]; 2] = [["1", "2"], ["a", "b"]];
-const NOUNS: [&str; 9] = [
-    "node",
-    "nodeid",
-    "vertex",
-    "id",
-    "name",
-    "protein",
-    "gene",
-    "interactor",
-    "user",
-];
+const NOUNS: [&str; 9] =
+    ["node", "nodeid", "vertex", "id", "name", "protein", "gene", "interactor", "user"];
 
 /// Names for a column of weights, the surest first.
 const WEIGHTS: [&str; 10] = [
@@ -76,27 +67,20 @@ const OTHERS: [&str; 21] = [
 
 /// A name without its case, spaces and punctuation.
 pub(super) fn simplified(name: &str) -> String {
-    name.chars()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// The columns whose simplified names are usual for a source and a target.
 pub(super) fn known_ends(names: &[String]) -> Option<[usize; 2]> {
     let find = |parts: [&str; 2]| {
-        names
-            .iter()
-            .position(|name| name.strip_prefix(parts[0]) == Some(parts[1]))
+        names.iter().position(|name| name.strip_prefix(parts[0]) == Some(parts[1]))
     };
     let both = |[source, target]: [[&str; 2]; 2]| Some([find(source)?, find(target)?]);
     let bare = || ENDS.iter().find_map(|ends| both(ends.map(|end| [end, ""])));
     let around = |noun: &&str| {
         let before = |ends: &[&str; 2]| both(ends.map(|end| [end, noun]));
         let after = |ends: &[&str; 2]| both(ends.map(|end| [noun, end]));
-        ENDS.iter()
-            .find_map(before)
-            .or_else(|| ENDS.iter().chain(&SUFFIXES).find_map(after))
+        ENDS.iter().find_map(before).or_else(|| ENDS.iter().chain(&SUFFIXES).find_map(after))
     };
     bare().or_else(|| NOUNS.iter().find_map(around))
 }
@@ -132,16 +116,12 @@ impl Roles {
             ![group, named_weight].contains(&Some(*column)) && !OTHERS.contains(&&*simple[*column])
         };
         let free: Vec<_> = (0..names.len()).filter(is_free).collect();
-        let unknown: Vec<_> = free
-            .iter()
-            .copied()
-            .filter(|&c| !WEIGHTS.contains(&&*simple[c]))
-            .collect();
+        let unknown: Vec<_> =
+            free.iter().copied().filter(|&c| !WEIGHTS.contains(&&*simple[c])).collect();
 
         // With `to` but no `from`, a column is missing, and no other may stand in for it.
-        let has_lone_end = ["source", "target", "from", "to"]
-            .into_iter()
-            .any(|end| position(end).is_some());
+        let has_lone_end =
+            ["source", "target", "from", "to"].into_iter().any(|end| position(end).is_some());
         let (ends, third) = match (
             &options.source,
             &options.target,
@@ -163,29 +143,20 @@ impl Roles {
             }
         };
         if ends[0] == ends[1] {
-            return Err(Error::Invalid(
-                "source= and target= name the same column".into(),
-            ));
+            return Err(Error::Invalid("source= and target= name the same column".into()));
         }
         let own_weight = || {
-            let usual = WEIGHTS
-                .iter()
-                .filter_map(|name| position(name))
-                .find(|c| !ends.contains(c));
+            let usual =
+                WEIGHTS.iter().filter_map(|name| position(name)).find(|c| !ends.contains(c));
             let mut rest = free.iter().copied().filter(|column| !ends.contains(column));
-            usual
-                .or(rest.next().filter(|_| rest.next().is_none()))
-                .ok_or_else(|| {
-                    Error::Invalid(format!(
-                        "none of the columns {} is known to hold weights; name one with weight=",
-                        listed(names)
-                    ))
-                })
+            usual.or(rest.next().filter(|_| rest.next().is_none())).ok_or_else(|| {
+                Error::Invalid(format!(
+                    "none of the columns {} is known to hold weights; name one with weight=",
+                    listed(names)
+                ))
+            })
         };
-        let weight = options
-            .weight
-            .is_wanted()
-            .then(|| named_weight.map_or_else(own_weight, Ok));
+        let weight = options.weight.is_wanted().then(|| named_weight.map_or_else(own_weight, Ok));
         Ok(Self {
             names: names.to_vec(),
             ends,
@@ -200,10 +171,7 @@ impl Roles {
     /// The columns that [`push`](Self::push) looks at.
     pub fn needed(&self) -> Vec<usize> {
         let others = [self.weight, self.group, self.direction, self.third];
-        self.ends
-            .into_iter()
-            .chain(others.into_iter().flatten())
-            .collect()
+        self.ends.into_iter().chain(others.into_iter().flatten()).collect()
     }
 
     /// Whether a row of two fields is a whole edge.
@@ -213,20 +181,15 @@ impl Roles {
 
     pub fn describe(&self) -> String {
         let used = self.ends.into_iter().chain(self.weight).chain(self.group);
-        let used: Vec<_> = used
-            .map(|column| self.names[column].escape_debug().to_string())
-            .collect();
+        let used: Vec<_> =
+            used.map(|column| self.names[column].escape_debug().to_string()).collect();
         used.join(", ")
     }
 
     /// A column called "type" holds directions only if it does so in the first row.
     pub fn settle_direction(&mut self, first: &[impl AsRef<str>]) {
-        let holds_one = |&column: &usize| {
-            first
-                .get(column)
-                .and_then(|word| direction(word.as_ref()))
-                .is_some()
-        };
+        let holds_one =
+            |&column: &usize| first.get(column).and_then(|word| direction(word.as_ref())).is_some();
         self.direction = self.direction.filter(holds_one);
     }
 
