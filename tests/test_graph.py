@@ -12,7 +12,7 @@ import pytest
 import rustworkx as rx
 from hypothesis import given
 from hypothesis import strategies as st
-from netportrait import Graph, portrait, portrait_divergence
+from netportrait import Graph, portrait, portrait_divergence, sample
 from scipy import sparse
 
 
@@ -161,6 +161,11 @@ def test_a_bad_weight_names_its_edge(bad):
 @pytest.mark.parametrize(
     ("make", "error", "message"),
     [
+        (lambda: Graph(nx.path_graph(3), weight=np.ones(2)), TypeError, "weights="),
+        (lambda: Graph(nx.path_graph(3), directed="no"), TypeError, "directed must be"),
+        (lambda: Graph.from_edges([(0, 1)], weights={0: 5}), TypeError, "order of the edges"),
+        (lambda: Graph.from_edges([(0, 1)], weights=np.ma.masked_all(1)), ValueError, "no weight"),
+        (lambda: Graph.from_edges([("a", "b"), ("b", np.nan)]), ValueError, "edge 1 .* missing"),
         (lambda: Graph([(0, 1)]), TypeError, "Graph.from_edges"),
         (lambda: Graph(np.ones((3, 2))), ValueError, "square"),
         (lambda: Graph(np.eye(2, dtype=complex)), TypeError, "real numbers"),
@@ -209,3 +214,22 @@ def test_no_optional_library_is_imported():
         "assert not {'networkx', 'igraph', 'scipy', 'pandas', 'matplotlib'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_strengths_are_inverted_once():
+    club, options = nx.karate_club_graph(), {"weight": True, "reciprocal": True}
+    graph = Graph(club, **options)
+    copies = [graph, pickle.loads(pickle.dumps(graph)), Graph(graph, directed=True)]
+    copies += [Graph(club, weight=True), Graph(nx.to_numpy_array(club), **options)]
+    assert [portrait_divergence(copy, club, **options) for copy in copies] == [0] * 5
+    for model in ("cm", "er"):
+        shuffled = sample(graph, model, rng=1)
+        assert Graph(shuffled, reciprocal=True) == shuffled
+
+
+@pytest.mark.parametrize("kind", [nx.MultiGraph, nx.MultiDiGraph, nx.Graph])
+def test_networkx_views(kind):
+    whole = kind([(0, 1), (1, 2), (0, 2), (2, 3)])
+    view = whole.edge_subgraph([edge for edge in whole.edges if edge[:2] != (0, 2)])
+    assert Graph(view) == Graph(view.copy())
+    assert Graph(view).num_edges == 3

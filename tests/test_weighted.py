@@ -135,6 +135,20 @@ def test_portraits_carry_their_edges():
         portrait(a).degree_counts()
 
 
+def test_options_are_never_dropped_in_silence():
+    graph, plain = path(1, 5, 0.5), nx.path_graph(4)
+    with pytest.raises(ValueError, match="bins= is for weighted graphs"):
+        portrait_divergence(plain, plain, bins=5)
+    with pytest.raises(ValueError, match="unweighted portrait"):
+        portrait_divergence(portrait(plain), portrait(plain), weight=True)
+    with pytest.raises(ValueError, match="leave out bins="):
+        portrait_divergence(portrait(graph), graph, bins=5)
+    with pytest.raises(ValueError, match="graph 'b' is weighted and graph 'a' is not"):
+        portraits({"a": plain, "b": graph})
+    novel = Graph(nx.les_miserables_graph(), weight=True, reciprocal=True)
+    assert [portrait_divergence(portrait(novel, rtol=rtol), novel) for rtol in (0, 1e-3)] == [0, 0]
+
+
 def test_explicit_edges_must_cover_every_length():
     assert portrait(path(1, 2), bins=[0, 2, np.inf]).path_length_counts().tolist() == [5, 4]
     assert portrait(path(0.1, 0.2), bins=[0, 0.3]).path_length_counts().tolist() == [9]

@@ -5,6 +5,7 @@ import sys
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from netportrait._types import Executor
@@ -30,7 +31,10 @@ class Cluster:
         #: How many tasks run at once.
         self.slots: int = slots or os.cpu_count() or 1
         #: The `work` for a task. An executor has a slot for each core, so a task gets one thread.
-        self.work = (1 if threads is None else threads, None)
+        #: Tasks in this process can be stopped, through their progress callback.
+        self._stopped = False
+        stop = self._raise_if_stopped if isinstance(executor, ThreadPoolExecutor) else None
+        self.work = (1 if threads is None else threads, stop)
 
     def share(self, value: T) -> T:
         """A stand-in for `value` as an argument of tasks. Dask sends it to each worker once."""
@@ -52,8 +56,13 @@ class Cluster:
             while pending:
                 yield pending.popleft().result()
         finally:
+            self._stopped = bool(pending)
             for future in pending:
                 future.cancel()
+
+    def _raise_if_stopped(self, done: float) -> None:
+        if self._stopped:
+            raise CancelledError
 
     def _submit(self, function: Callable[..., Any], *arguments: Any) -> Any:
         # A pure task would be hashed, arguments and all.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from netportrait._convert import build, exporter, is_matrix
+from netportrait._convert import build, checked_options, exporter, is_matrix
 from netportrait._convert.libraries import from_pairs
 from netportrait._convert.matrices import from_matrix
 from netportrait._convert.weights import as_floats
@@ -33,7 +33,8 @@ class Graph:
         payload, or True for the payload or matrix entry itself, or the attribute "weight". They are
         lengths. False ignores the entries of a matrix, or the lengths of a `Graph`.
     reciprocal
-        Take the weights as strengths, so that a length is 1 / weight.
+        Take the weights as strengths, so that a length is 1 / weight. A `Graph` that was made this
+        way is not inverted again.
     directed
         By default a graph keeps its kind, and a matrix is directed unless it is symmetric.
     combine
@@ -152,7 +153,8 @@ class Graph:
         return hash((self.num_nodes, self.num_edges))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self.labels, self.edges().astype("<u4"), self.lengths(), self.directed)
+        edges = self.edges().astype("<u4")
+        return _unpickle, (self.labels, edges, self.lengths(), self.directed, self._core.reciprocal)
 
     def __repr__(self) -> str:
         direction = "directed" if self.directed else "undirected"
@@ -168,6 +170,8 @@ def core_and_labels(
     combine: Combine = "shortest",
 ) -> tuple[CoreGraph, Sequence[Hashable]]:
     """The one conversion: what `Graph(data, ...)` would hold."""
+    if weight is not None or reciprocal is not False or directed is not None:
+        weight, reciprocal, directed = checked_options(weight, reciprocal, directed)
     if export := exporter(data.__class__):
         return build(export(data, weight), reciprocal, directed, combine)
     if isinstance(data, Graph):
@@ -194,17 +198,25 @@ def _with_options(
 ) -> tuple[CoreGraph, Sequence[Hashable]]:
     if weight and not graph.weighted:
         raise ValueError("this Graph has no weights; pass weight= where it is made")
+    inverted = graph._core.reciprocal and weight is not False
+    reciprocal = reciprocal and not inverted
     same_weights = not (graph.weighted and weight is False) and not reciprocal
     if same_weights and directed in (None, graph.directed) and combine == "shortest":
         return graph._core, graph._labels
     lengths = None if weight is False else graph.lengths()
     export = (graph.labels, graph.edges(), lengths, graph.directed)
-    return build(export, reciprocal, directed, combine)
+    core, labels = build(export, reciprocal, directed, combine)
+    return core.marked_reciprocal() if inverted else core, labels
 
 
 def _unpickle(
-    labels: Sequence[Hashable], edges: Integers, lengths: Floats | None, directed: bool
+    labels: Sequence[Hashable],
+    edges: Integers,
+    lengths: Floats | None,
+    directed: bool,
+    inverted: bool,
 ) -> Graph:
     # Stored pickles name this function and these arguments.
     export = (labels, edges.astype("int64"), lengths, directed)
-    return Graph._wrap(*build(export, False, None, "shortest"))
+    core, _ = build(export, False, None, "shortest")
+    return Graph._wrap(core.marked_reciprocal() if inverted else core, labels)

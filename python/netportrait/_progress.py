@@ -1,35 +1,21 @@
 """What `progress=` stands for."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 from netportrait._types import Progress
 
 
-class Bar:
-    """A progress bar on standard error, which is cleared when it closes."""
-
-    def __init__(self) -> None:
+@contextmanager
+def reporter(progress: Progress) -> Iterator[Callable[[float], object]]:
+    """The callback for the fraction done. A bar goes to standard error, and is cleared after."""
+    if progress is True:
         from rich.console import Console
         from rich.progress import Progress as Display
 
-        self._display = Display(console=Console(stderr=True), transient=True)
-        self._task = self._display.add_task("netportrait", total=1)
-        self._display.start()
-
-    def __call__(self, done: float) -> None:
-        self._display.update(self._task, completed=done)
-
-    def close(self) -> None:
-        self._display.stop()
-
-
-@contextmanager
-def reporter(progress: Progress) -> Iterator[Callable[[float], object]]:
-    """One callback for work that takes several calls into the core."""
-    if progress is True:
-        with closing(Bar()) as bar:
-            yield bar
+        with Display(console=Console(stderr=True), transient=True) as display:
+            task = display.add_task("netportrait", total=1)
+            yield lambda done: display.update(task, completed=done)
     elif callable(progress):
         yield progress
     elif progress is None or progress is False:

@@ -9,10 +9,10 @@ import sys
 import time
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import IO, Any
 
-from netportrait._progress import Bar
+from netportrait._progress import reporter
 
 # Work that ends sooner than this shows no bar.
 _BAR_DELAY = 0.3
@@ -124,7 +124,7 @@ def progress(options: Namespace) -> Iterator[Callable[[float], None] | None]:
         def report(done: float) -> None:
             nonlocal bar
             if time.monotonic() > due:
-                bar = bar or stack.enter_context(closing(Bar()))
+                bar = bar or stack.enter_context(reporter(True))
                 bar(done)
 
         yield report

@@ -31,6 +31,23 @@ def build(
     return graph, labels
 
 
+def checked_options(
+    weight: Any, reciprocal: Any, directed: Any
+) -> tuple[Weight, bool, bool | None]:
+    """With NumPy's booleans, 0 and 1 as Python's."""
+    if not (weight is None or callable(weight) or isinstance(weight, str)):
+        if not isinstance(weight, bool | np.bool_):
+            raise TypeError(
+                f"weight must be True, False, a name or a function, not {type(weight).__name__}; "
+                "an array of weights goes to Graph.from_edges as weights="
+            )
+        weight = bool(weight)
+    for name, flag in [("reciprocal", reciprocal), ("directed", directed)]:
+        if not (flag is None or (np.isscalar(flag) and flag in (0, 1))):
+            raise TypeError(f"{name} must be True or False, not {flag!r}")
+    return weight, bool(reciprocal), None if directed is None else bool(directed)
+
+
 def is_graph(data: Any) -> bool:
     """Whether `data` is one graph, though it may be iterable like a collection of them."""
     if is_matrix(data):

@@ -32,7 +32,8 @@ def from_rustworkx(graph: Any, weight: Weight) -> Export:
 def from_networkx(graph: Any, weight: Weight) -> Export:
     adjacency = dict(graph.adjacency())
     labels = tuple(adjacency)
-    rows = adjacency.values()
+    # The rows of a view are filters, whose length may count what they leave out.
+    rows = [row if type(row) is dict else dict(row.items()) for row in adjacency.values()]
     targets: Iterable[Any] = chain.from_iterable(rows)
     if labels != tuple(range(len(labels))):
         targets = map({label: index for index, label in enumerate(labels)}.__getitem__, targets)
@@ -70,6 +71,8 @@ def from_igraph(graph: Any, weight: Weight) -> Export:
 
 def from_pairs(pairs: Any, num_nodes: int | None) -> tuple[Sequence[Hashable], Integers]:
     """Labels and edges from pairs of node indices, or of any other labels."""
+    if hasattr(pairs, "columns"):
+        raise TypeError("a table of edges goes through read_graph")
     if not isinstance(pairs, np.ndarray):
         pairs = list(pairs)
         for index, pair in enumerate(pairs):
@@ -88,6 +91,10 @@ def from_pairs(pairs: Any, num_nodes: int | None) -> tuple[Sequence[Hashable], I
     if num_nodes is not None:
         raise ValueError("num_nodes= needs edges of node indices, and these hold other labels")
     position = {label: index for index, label in enumerate(dict.fromkeys(ends))}
+    for label in position:
+        if label is None or (isinstance(label, float | np.floating) and np.isnan(label)):
+            index = next(index for index, end in enumerate(ends) if end is label) // 2
+            raise ValueError(f"edge {index} has the missing value {label} for a node")
     return tuple(position), _pairs(map(position.__getitem__, ends))
 
 

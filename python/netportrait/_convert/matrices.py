@@ -18,7 +18,8 @@ def from_matrix(
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise ValueError(
             f"an adjacency matrix must be square, and this has the shape {matrix.shape}; "
-            "an array of edges goes through Graph.from_edges"
+            "an array of edges goes through Graph.from_edges, and a stack needs its graphs along "
+            "the first axis"
         )
     kind, width = matrix.dtype.kind, matrix.dtype.itemsize
     if kind not in "biuf":

@@ -1,6 +1,6 @@
 """Edge weights as floats, with errors that name the edge."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from operator import itemgetter
 from typing import Any
@@ -31,6 +31,10 @@ def from_payloads(
 
 
 def as_floats(values: Any, labels: Sequence[Hashable], edges: NDArray[Any]) -> Floats:
+    if isinstance(values, Mapping | Set):
+        raise TypeError(f"weights must be in the order of the edges, not a {type(values).__name__}")
+    if hasattr(values, "mask") and isinstance(values, np.ndarray):
+        values = values.tolist()  # masked weights become None
     if len(values) != len(edges):
         raise ValueError(f"there are {len(edges)} edges but {len(values)} weights")
     with suppress(ValueError):
@@ -41,7 +45,7 @@ def as_floats(values: Any, labels: Sequence[Hashable], edges: NDArray[Any]) -> F
     def number(value: Any, edge: NDArray[Any]) -> float:
         if edge[0] == edge[1]:
             return 0.0  # the loop is dropped, whatever it carries
-        if not isinstance(value, str | bytes | complex):
+        if not isinstance(value, str | bytes | complex | np.complexfloating):
             with suppress(TypeError, ValueError, OverflowError):
                 return float(value)
         problem = "no weight" if value is None else f"the weight {value!r}, which is not a number"
@@ -53,5 +57,5 @@ def as_floats(values: Any, labels: Sequence[Hashable], edges: NDArray[Any]) -> F
 
 def no_such_attribute(name: object, present: Iterable[object]) -> ValueError:
     names = ", ".join(sorted(map(repr, present)))
-    hint = f"they have {names}" if names else "they have none; weight=True takes a bare number"
+    hint = f"they have {names}" if names else "they have no attributes"
     return ValueError(f"the edges have no attribute {name!r}; {hint}")

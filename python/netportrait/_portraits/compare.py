@@ -1,6 +1,6 @@
 """Divergences of one pair of graphs, and of many."""
 
-from itertools import chain
+from itertools import chain, count
 from operator import length_hint
 from typing import Unpack, get_args
 
@@ -113,13 +113,15 @@ def pairwise_divergence(
     if condensed and others is not None:
         raise ValueError("condensed=True is for the pairs within one collection; leave out others")
     by_pair = _is_by_pair(binning)
-    items = chain(members(graphs), () if others is None else members(others, "others"))
-    count = length_hint(graphs) + length_hint(others)
-    with Pipeline(count, (measure, resolution), settings) as pipeline:
+    groups = [members(graphs)] if others is None else [members(graphs), members(others, "others")]
+    # A generator's length is known only once it has run out.
+    tally = count()
+    items = chain((item for item, _ in zip(groups[0], tally, strict=False)), *groups[1:])
+    expected = length_hint(graphs) + length_hint(others)
+    with Pipeline(expected, (measure, resolution), settings) as pipeline:
         lot = pipeline.gather(items)
-        total = len(lot.items)
+        rows, total = next(tally), len(lot.items)
         if others is not None:
-            rows = sum(not name.endswith(" of others") for name in lot.names)
             return pipeline.divergences(lot, rows, by_pair).reshape(rows, total - rows)
         if condensed:
             return pipeline.divergences(lot, "condensed", by_pair)

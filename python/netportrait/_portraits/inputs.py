@@ -61,7 +61,8 @@ def members(graphs: Graphs, argument: str = "graphs") -> Iterator[tuple[str, Gra
     if is_graph(graphs) or isinstance(graphs, Graph | Portrait) or not isinstance(graphs, Iterable):
         raise TypeError(
             f"{argument} must be a list, mapping or 3-D array of graphs, not one "
-            f"{type(graphs).__name__}; put a single graph in a list"
+            f"{type(graphs).__name__}; put a single graph in a list, and read a folder with "
+            "read_graphs"
         )
     suffix = "" if argument == "graphs" else f" of {argument}"
     items = graphs.items() if isinstance(graphs, Mapping) else enumerate(graphs)

@@ -45,6 +45,28 @@ def lots_of(graphs: Iterable[tuple[str, Graph]], max_count: int = LOT_SIZE) -> I
         yield lot
 
 
+def check_comparable(lot: Lot) -> None:
+    """Refuses, by name, a mix of weighted and unweighted items, or of different bins."""
+    weighted: dict[bool, str] = {}
+    rows: dict[object, str] = {}
+    for name, item in zip(lot.names, lot.items, strict=True):
+        edges = item.bin_edges if isinstance(item, Portrait) else None
+        weighted.setdefault(isinstance(item, Graph) or edges is not None, name)
+        if edges is not None:
+            rows.setdefault((edges.tobytes(), item._core.rtol), name)
+    if len(weighted) > 1:
+        raise ValueError(
+            f"{weighted[True]} is weighted and {weighted[False]} is not; "
+            "give weights to all or to none"
+        )
+    if len(rows) > 1:
+        first, second, *_ = rows.values()
+        raise ValueError(
+            f"{first} and {second} have different bin edges or rtol; compare the graphs "
+            "themselves, make the portraits together with portraits(), or give them the same bins="
+        )
+
+
 def search(lot: Lot, options: Options, work: Work) -> list[Portrait]:
     with blaming(lot.names):
         return list(map(Portrait, _core.portraits(lot.cores(), options, work)))

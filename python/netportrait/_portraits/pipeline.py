@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from math import ceil
 from typing import Any, Self
 
+import numpy as np
+
 from netportrait import _core
 from netportrait._executor import Cluster
 from netportrait._graph import Graph
@@ -17,7 +19,7 @@ from netportrait._portraits.inputs import (
     converted,
     sample_of,
 )
-from netportrait._portraits.local import Comparison, Lot, Pairs, Work, lots_of
+from netportrait._portraits.local import Comparison, Lot, Pairs, Work, check_comparable, lots_of
 from netportrait._portraits.result import Portrait
 from netportrait._progress import reporter
 from netportrait._types import Floats, GraphLike
@@ -71,6 +73,8 @@ class Pipeline:
         def unweighted() -> Iterator[tuple[str, Graph]]:
             for name, item in converted(items, *self._conversion):
                 everything.names.append(name)
+                if isinstance(item, Portrait):
+                    self._check_ready(name, item)
                 if isinstance(item, Graph):
                     self._check_sample(item)
                     if not item.weighted:
@@ -81,6 +85,7 @@ class Pipeline:
 
         found = iter(self._search(unweighted(), self._options, shared_bins=False))
         everything.items[:] = [next(found) if item is None else item for item in everything.items]
+        check_comparable(everything)
         return everything
 
     def divergences(self, lot: Lot, pairs: Pairs, by_pair: bool) -> Floats:
@@ -92,23 +97,18 @@ class Pipeline:
         if self._cluster is None:
             work = (self._threads, report)
             return local.compare([lot], pairs, self._options, self._comparison, work)
-        if not all_graphs:
-            # An error should count among all the portraits, not those of one block.
-            local.compare([lot], 0, self._options, self._comparison, (1, None))
         return spread.compare(self._cluster, lot, pairs, self._options, self._comparison, report)
 
     def _search_weighted(self, lot: Lot) -> None:
         """Replaces the graphs that are left, on the bins of any portrait that came ready made."""
         places = [place for place, item in enumerate(lot.items) if isinstance(item, Graph)]
-        if not places:
-            return
         options = self._options
         ready = next((item for item in lot.items if isinstance(item, Portrait)), None)
-        if ready is not None and ready.bin_edges is not None and not options.has_edges:
-            options = options._replace(bins=ready.bin_edges)
+        if ready is not None and ready.bin_edges is not None:
+            options = options._replace(bins=ready.bin_edges, rtol=ready._core.rtol or 0.0)
         graphs = [(lot.names[place], lot.items[place]) for place in places]
         self._count = self._count or len(lot.items)
-        found = self._search(graphs, options, shared_bins=not options.has_edges)
+        found = self._search(graphs, options, shared_bins=not options.has_edges) if graphs else []
         for place, portrait in zip(places, found, strict=True):
             lot.items[place] = portrait
 
@@ -130,6 +130,21 @@ class Pipeline:
             found += portraits
             self._stage(self._share_of(len(portraits)))(1.0)
         return found
+
+    def _check_ready(self, name: str, portrait: Portrait) -> None:
+        """Options that a finished portrait cannot follow must not pass in silence."""
+        edges, bins = portrait.bin_edges, self._options.bins
+        if edges is None and self._conversion[0]:
+            raise ValueError(
+                f"{name} is an unweighted portrait; pass its graph, or leave out weight="
+            )
+        is_its_own = edges is not None and any(
+            np.array_equal(bins, own) for own in (edges, len(edges) - 1)
+        )
+        if not (is_its_own or np.array_equal(bins, BINS)):
+            raise ValueError(
+                f"{name} is a portrait with other rows; pass its graph, or leave out bins="
+            )
 
     def _check_sample(self, graph: Graph) -> None:
         sample = self._options.sources

@@ -69,7 +69,7 @@ class Portrait:
         return self._core.degree_counts()
 
     def path_length_counts(self) -> Integers:
-        """The ordered pairs of nodes in each row. A node paired with itself is in the first."""
+        """The ordered pairs of nodes in each row. Each node is also paired with itself, at 0."""
         return self._core.path_length_counts()
 
     def to_numpy(self) -> Integers:

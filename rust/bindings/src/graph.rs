@@ -16,6 +16,13 @@ use crate::error::OrRaise;
 #[derive(PartialEq)]
 pub struct PyGraph(pub Graph);
 
+impl PyGraph {
+    /// Wraps a graph that carries this one's lengths.
+    pub fn offspring(&self, graph: Graph) -> Self {
+        Self(graph.marked_reciprocal(self.0.is_reciprocal()))
+    }
+}
+
 #[pymethods]
 impl PyGraph {
     #[staticmethod]
@@ -85,6 +92,15 @@ impl PyGraph {
     #[getter]
     fn weighted(&self) -> bool {
         self.0.is_weighted()
+    }
+
+    #[getter]
+    fn reciprocal(&self) -> bool {
+        self.0.is_reciprocal()
+    }
+
+    fn marked_reciprocal(&self) -> Self {
+        Self(self.0.clone().marked_reciprocal(true))
     }
 
     fn edges<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i64>>> {

@@ -63,6 +63,11 @@ impl PyPortrait {
         self.0.diameter()
     }
 
+    #[getter]
+    fn rtol(&self) -> Option<f64> {
+        self.0.rtol()
+    }
+
     fn bin_edges<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<f64>>> {
         self.0.bin_edges().map(|edges| PyArray1::from_slice(py, edges))
     }

@@ -22,7 +22,7 @@ pub fn sample(
         Sampler::new(&graph.0, model, steps_per_edge, progress.part(0.0))?
             .draw_many(seed, size, progress)
     })?;
-    Ok(samples.into_iter().map(PyGraph).collect())
+    Ok(samples.into_iter().map(|sample| graph.offspring(sample)).collect())
 }
 
 #[pyfunction]
@@ -34,5 +34,6 @@ pub fn rewire(
     work: Work,
 ) -> PyResult<PyGraph> {
     let kind = if preserve_degrees { Rewiring::PreserveDegrees } else { Rewiring::Random };
-    work.run(|progress| netportrait::rewire(&graph.0, n_changes, kind, seed, progress)).map(PyGraph)
+    work.run(|progress| netportrait::rewire(&graph.0, n_changes, kind, seed, progress))
+        .map(|rewired| graph.offspring(rewired))
 }

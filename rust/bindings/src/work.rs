@@ -4,14 +4,14 @@
 //! waits without the GIL, waking now and then to look for Ctrl-C and to report progress. Rayon's
 //! global pool is never used, because it has no workers in a forked child.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use netportrait::{Monitor, Progress};
-use pyo3::exceptions::{PyRuntimeError, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyBool;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::OrRaise;
@@ -19,6 +19,7 @@ use crate::error::OrRaise;
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 const MAX_THREADS: i64 = 1024;
 const MAX_IDLE_POOLS: usize = 4;
+const MAX_OWN_POOLS: usize = 256;
 
 /// Python's `(threads, progress)`.
 #[derive(FromPyObject)]
@@ -44,7 +45,7 @@ impl<'py> Work<'py> {
         let threads = self.threads()?;
         self.reporting(|callback| {
             let report = |done: f64| callback.map_or(Ok(()), |call| call.call1((done,)).map(drop));
-            let result = if brief {
+            let result = if brief && is_its_own_pool() {
                 on_this_thread(py, || job(Progress::NONE))?
             } else {
                 with_pool(threads, |pool| watch(py, pool, job, report))?
@@ -75,34 +76,34 @@ impl<'py> Work<'py> {
         body: impl FnOnce(Option<&Bound<'py, PyAny>>) -> PyResult<T>,
     ) -> PyResult<T> {
         let (py, progress) = (self.1.py(), &self.1);
-        match progress.cast::<PyBool>() {
-            Ok(flag) if flag.is_true() => {
-                let bar = py.import("netportrait._progress")?.call_method0("Bar")?;
-                let result = body(Some(&bar));
-                bar.call_method0("close")?;
-                result
-            }
-            Ok(_) => body(None),
-            Err(_) if progress.is_none() => body(None),
-            Err(_) if progress.is_callable() => body(Some(progress)),
-            Err(_) => Err(PyTypeError::new_err(format!(
-                "progress must be True, False or a function of the fraction done, not {progress:?}"
-            ))),
+        if progress.is_none() {
+            return body(None);
         }
+        let reporter = py.import("netportrait._progress")?.call_method1("reporter", (progress,))?;
+        let result = body(Some(&reporter.call_method0("__enter__")?));
+        reporter.call_method1("__exit__", (py.None(), py.None(), py.None()))?;
+        result
     }
 }
 
-/// Runs `job` here without the GIL, with any parallel steps in it one after another.
+/// Runs a job that has no parallel steps, here and without the GIL.
 pub fn on_this_thread<T: Send>(
     py: Python,
     job: impl FnOnce() -> netportrait::Result<T> + Send,
 ) -> PyResult<T> {
+    py.detach(job).or_raise()
+}
+
+/// Makes this thread a pool of one, in which parallel steps run one after another. Rayon never frees
+/// such a pool, so a program that starts threads without end gets only so many.
+fn is_its_own_pool() -> bool {
+    static MADE: AtomicUsize = AtomicUsize::new(0);
     thread_local! {
-        // Rayon sends a thread's work to the pool that the thread belongs to.
-        static ALONE: Option<ThreadPool> =
-            ThreadPoolBuilder::new().num_threads(1).use_current_thread().build().ok();
+        static POOL: Option<ThreadPool> = (MADE.fetch_add(1, Relaxed) < MAX_OWN_POOLS)
+            .then(|| ThreadPoolBuilder::new().num_threads(1).use_current_thread().build().ok())
+            .flatten();
     }
-    ALONE.with(|_| py.detach(job)).or_raise()
+    POOL.with(Option::is_some)
 }
 
 fn watch<T: Send>(

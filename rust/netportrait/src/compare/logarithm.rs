@@ -5,7 +5,7 @@ use std::f64::consts::LN_2;
 use fearless_simd::{Simd, f64x4, prelude::*, u64x4};
 
 /// `ln(a / b)` for positive `a` and `b`, to a relative error near 1e-16 even where they are close.
-/// For `a = 0` it is finite.
+/// Where one is 0 it is still finite.
 #[inline(always)]
 pub fn ln_ratio<S: Simd>(a: f64x4<S>, b: f64x4<S>) -> f64x4<S> {
     let (whole, z) = split_ln_ratio(a, b);
@@ -17,16 +17,18 @@ pub fn ln_ratio<S: Simd>(a: f64x4<S>, b: f64x4<S>) -> f64x4<S> {
 #[inline(always)]
 pub fn split_ln_ratio<S: Simd>(a: f64x4<S>, b: f64x4<S>) -> (f64x4<S>, f64x4<S>) {
     const MANTISSA_BITS: u32 = 52;
+    const TINY: f64 = 1e-100;
     const BIAS: u64 = 1024;
     const WHOLE: f64 = (1u64 << MANTISSA_BITS) as f64;
 
+    let (a, b) = (a.max(TINY), b.max(TINY));
     let (a_bits, b_bits): (u64x4<S>, u64x4<S>) = (a.bitcast(), b.bitcast());
     let biased = (a_bits - b_bits + ((2 * BIAS + 1) << (MANTISSA_BITS - 1))) >> MANTISSA_BITS;
     let near: f64x4<S> = (b_bits + ((biased - BIAS) << MANTISSA_BITS)).bitcast();
     // Placed in the mantissa of 2^52, a small integer reads as a float.
     let shifted: f64x4<S> = (biased | WHOLE.to_bits()).bitcast();
     let exponent = shifted - (WHOLE + BIAS as f64);
-    (exponent * LN_2, (a - near) / (a + near).max(f64::MIN_POSITIVE))
+    (exponent * LN_2, (a - near) / (a + near))
 }
 
 /// The series for `|z| ≤ 0.2`, in Estrin's scheme, whose chain of dependent steps is short.

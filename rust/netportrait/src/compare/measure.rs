@@ -122,6 +122,9 @@ impl Comparison {
                 format!("resolution must be above 0 and at most 1000000, not {resolution}")
             }
             Some(_) if !is_on_pairs => format!("the measure {} takes no resolution", self.measure),
+            None if sampled && !is_on_pairs => {
+                format!("the measure {} needs portraits from all sources", self.measure)
+            }
             None if sampled => "portraits from a sample of sources do not estimate the divergence \
                 at exact shell sizes; pass a resolution, such as resolution=8"
                 .into(),
@@ -138,14 +141,13 @@ impl Comparison {
 
     fn check_portraits(self, portraits: &[&Portrait]) -> Result<()> {
         self.check(portraits.iter().any(|portrait| portrait.num_sources() < portrait.num_nodes()))?;
-        let Some(index) =
-            portraits.iter().position(|other| other.bin_edges() != portraits[0].bin_edges())
+        let Some(index) = portraits.iter().position(|other| !other.has_rows_of(portraits[0]))
         else {
             return Ok(());
         };
         Err(Error::Invalid(match (portraits[0].bin_edges(), portraits[index].bin_edges()) {
             (Some(_), Some(_)) => format!(
-                "portraits 0 and {index} have different bin edges; compare the graphs themselves, \
+                "portraits 0 and {index} have different bin edges or rtol; compare the graphs themselves, \
                  make the portraits together with portraits(), or give them the same bins="
             ),
             _ => format!(

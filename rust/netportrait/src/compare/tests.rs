@@ -93,6 +93,19 @@ proptest! {
     }
 
     #[test]
+    fn near_zero_follows_the_formula(sketch in sketches(10..60), copies in 20..200u32) {
+        // Many copies of a graph, against the same with one edge fewer.
+        let shift = |copy: u32| sketch.edges.iter().map(move |edge| edge.map(|end| end + copy * sketch.num_nodes as u32));
+        let edges = (0..copies).flat_map(shift).collect();
+        let mut many = Sketch { num_nodes: sketch.num_nodes * copies as usize, edges, ..sketch.clone() };
+        let a = plain(&many);
+        many.edges.pop();
+        let b = plain(&many);
+        let value = Comparison::default().divergence(&a, &b).unwrap();
+        prop_assert!((value - by_definition(&a, &b, Measure::Js)).abs() < 1e-14);
+    }
+
+    #[test]
     fn every_vector_width_gives_the_same_bits(a in sketches(50..200), b in sketches(50..200)) {
         let [p, q] = [a, b].map(|sketch| Distribution::new(&plain(&sketch), Comparison::default()));
         let mut shared = Vec::new();
@@ -136,7 +149,8 @@ proptest! {
     #[test]
     fn stored_portraits_come_back_and_damaged_ones_do_not(sketch in sketches(1..40), weighted: bool, bit in 0..8u8) {
         let graph = if weighted { sketch.weighted(|x| x) } else { sketch.graph() };
-        let options = PortraitOptions { bins: crate::portrait::Bins::Count(5), ..Default::default() };
+        let bins = crate::portrait::Bins::Count(if weighted { 5 } else { 100 });
+        let options = PortraitOptions { bins, ..Default::default() };
         let portrait = portrait(&graph, &options, Progress::NONE).unwrap();
         let bytes = portrait.to_bytes();
         prop_assert_eq!(&Portrait::from_bytes(&bytes).unwrap(), &portrait);

@@ -129,7 +129,7 @@ impl<'a> GraphBuilder<'a> {
         };
         // A cancelled build skips its work, and must not be handed out.
         self.progress.check()?;
-        Ok(Graph { adjacency, lengths, directed: self.directed })
+        Ok(Graph { adjacency, lengths, directed: self.directed, reciprocal: self.reciprocal })
     }
 
     /// Sorts edges into rows of arcs, without the loops. `arc` makes a row's value from the

@@ -164,7 +164,12 @@ impl Matrix {
         let is_length = |value: &f64| (*value > 0.0) & (length(value) < f64::INFINITY);
         if is_plain && if weighted { values.iter().all(is_length) } else { !options.reciprocal } {
             let lengths = weighted.then(|| values.iter().map(length).collect());
-            return Ok(Graph { adjacency: rows.map(|(column, _)| column), lengths, directed });
+            return Ok(Graph {
+                adjacency: rows.map(|(column, _)| column),
+                lengths,
+                directed,
+                reciprocal: options.reciprocal,
+            });
         }
         let arcs = rows.entries().map(|(row, (column, _))| [row, column]).zip(values);
         let (edges, weights): (Vec<_>, Vec<_>) =

@@ -26,12 +26,20 @@ use crate::Result;
 /// assert_eq!(path.neighbors(1), [0, 2]);
 /// # Ok::<(), netportrait::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Graph {
     adjacency: Adjacency,
     /// One for each value of `adjacency`.
     lengths: Option<Vec<f64>>,
     directed: bool,
+    reciprocal: bool,
+}
+
+impl PartialEq for Graph {
+    fn eq(&self, other: &Self) -> bool {
+        (self.directed, &self.adjacency, &self.lengths)
+            == (other.directed, &other.adjacency, &other.lengths)
+    }
 }
 
 impl Graph {
@@ -58,6 +66,17 @@ impl Graph {
     /// Whether edges have lengths.
     pub fn is_weighted(&self) -> bool {
         self.lengths.is_some()
+    }
+
+    /// Whether the lengths were made from strengths, and so must not be inverted again.
+    pub fn is_reciprocal(&self) -> bool {
+        self.reciprocal
+    }
+
+    /// Records where the lengths came from, for a graph rebuilt from those of another.
+    #[must_use]
+    pub fn marked_reciprocal(self, reciprocal: bool) -> Self {
+        Self { reciprocal, ..self }
     }
 
     /// Whether every edge goes both ways, as in any undirected graph. Lengths play no part.

@@ -24,6 +24,7 @@ impl Cell {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Scale {
     pub edges: Vec<f64>,
+    pub rtol: f64,
     pub longest: f64,
 }
 
@@ -51,9 +52,7 @@ impl Portrait {
     pub fn sum(parts: &[&Self]) -> Result<Self> {
         let num_sources = parts.iter().map(|part| part.num_sources).sum();
         let fits = |first: &&&Self| {
-            let alike = |part: &&Self| {
-                (part.num_nodes, part.bin_edges()) == (first.num_nodes, first.bin_edges())
-            };
+            let alike = |part: &&Self| part.num_nodes == first.num_nodes && part.has_rows_of(first);
             parts.iter().all(alike) && num_sources <= first.num_nodes
         };
         let Some(first) = parts.first().filter(fits) else {
@@ -99,6 +98,16 @@ impl Portrait {
         self.scale.as_ref().map(|scale| &scale.edges[..])
     }
 
+    /// The tolerance with which lengths were put into those bins.
+    pub fn rtol(&self) -> Option<f64> {
+        self.scale.as_ref().map(|scale| scale.rtol)
+    }
+
+    /// Whether the rows of both stand for the same distances.
+    pub fn has_rows_of(&self, other: &Self) -> bool {
+        (self.bin_edges(), self.rtol()) == (other.bin_edges(), other.rtol())
+    }
+
     /// The occupied cells of a row past column 0, by increasing size. Rows past the last are empty.
     pub fn shells(&self, row: usize) -> &[Cell] {
         if row < self.num_rows() { &self.cells[row as u32] } else { &[] }
@@ -137,7 +146,7 @@ impl Portrait {
         Ok(counts)
     }
 
-    /// The ordered pairs of nodes in each row, each node paired with itself in the first.
+    /// The ordered pairs of nodes in each row, including each node with itself at distance 0.
     pub fn path_length_counts(&self) -> Vec<u64> {
         self.cells.iter().map(|cells| cells.iter().map(|cell| cell.pairs()).sum()).collect()
     }

@@ -57,6 +57,11 @@ pub fn portrait(graph: &Graph, options: &PortraitOptions, progress: Progress) ->
         let mut alone = lengths::portraits(&[graph], options, progress).map_err(Error::alone)?;
         return Ok(alone.remove(0));
     }
+    if options.bins != PortraitOptions::default().bins {
+        return Err(Error::Invalid(
+            "bins= is for weighted graphs, and weights count only on request; pass weight=".into(),
+        ));
+    }
     let cells = hops::search(graph, &chosen, progress)?.into_cells(0);
     let num_sources = chosen.iter().filter(|&&is| is).count();
     Ok(Portrait::new(graph.num_nodes(), num_sources, cells, None))

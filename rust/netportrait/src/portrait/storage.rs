@@ -3,7 +3,7 @@
 //! ```text
 //! "NETPORTR"
 //! u32  version, nodes, sources, rows, weighted (0 or 1)
-//! f64  if weighted: the longest path, then rows + 1 bin edges
+//! f64  if weighted: rtol, the longest path, then rows + 1 bin edges
 //! u32  for each row: its number of cells, then k and B[l, k] for each, from k = 1 up
 //! u32  the CRC-32 of all that comes before
 //! ```
@@ -60,9 +60,9 @@ impl Portrait {
         {
             bytes.extend((number as u32).to_le_bytes());
         }
-        if let Some(edges) = self.bin_edges() {
+        if let Some((edges, rtol)) = self.bin_edges().zip(self.rtol()) {
             bytes.extend(
-                [self.diameter()].iter().chain(edges).flat_map(|length| length.to_le_bytes()),
+                [rtol, self.diameter()].iter().chain(edges).flat_map(|length| length.to_le_bytes()),
             );
         }
         for cells in (0..self.num_rows()).map(|row| self.shells(row)) {
@@ -116,6 +116,7 @@ impl Reader<'_> {
         let scale = match self.count()? {
             0 => None,
             _ => Some(Scale {
+                rtol: self.length()?,
                 longest: self.length()?,
                 edges: (0..=rows).map(|_| self.length()).collect::<Result<_, _>>()?,
             }),
@@ -164,7 +165,8 @@ fn check_consistent(
 
     match scale {
         Some(scale) => require(
-            check_edges(&scale.edges).is_ok() && (0.0..f64::INFINITY).contains(&scale.longest),
+            check_edges(&scale.edges).is_ok()
+                && [scale.rtol, scale.longest].iter().all(|x| (0.0..f64::INFINITY).contains(x)),
             "its bins are not in order",
         ),
         None => require(

@@ -71,9 +71,17 @@ impl Tally {
     }
 
     /// The occupied cells past column 0, in at least `min_rows` rows.
-    pub fn into_cells(self, min_rows: usize) -> Rows<Cell> {
-        let mut far: Vec<_> =
-            self.far_cells.into_iter().flatten().filter(|&(_, n)| n > 0).collect();
+    pub fn into_cells(mut self, min_rows: usize) -> Rows<Cell> {
+        let mut far = Vec::new();
+        for ((row, size), count) in
+            self.far_cells.into_iter().flatten().filter(|&(_, count)| count > 0)
+        {
+            // The row may have been widened since.
+            match self.rows[row as usize].get_mut(size as usize) {
+                Some(cell) => *cell += count,
+                None => far.push(((row, size), count)),
+            }
+        }
         far.sort_unstable();
         let occupied = |cells: &Vec<u32>| cells.iter().skip(1).any(|&count| count > 0);
         let dense_rows = self.rows.iter().rposition(occupied).map_or(0, |row| row + 1);
@@ -93,12 +101,29 @@ impl Tally {
                     cells.push_those(run, |cell| cell.count > 0);
                 }
             }
-            // A row was refused room for a far cell, so it never grew past that cell.
             while let Some(((_, size), count)) = far.next_if(|&((r, _), _)| r as usize == row) {
                 cells.push(Cell { size, count });
             }
             cells.end_row();
         }
         cells
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_may_grow_over_its_far_cells() {
+        let mut tally = Tally::default();
+        tally.widen(0, DENSE_CELLS);
+        tally.add(1, 20, 1);
+        tally.add(1, 90, 1);
+        tally.widen(1, 40);
+        tally.add(1, 20, 2);
+        tally.add(1, 30, 1);
+        let expected = [(20, 3), (30, 1), (90, 1)].map(|(size, count)| Cell { size, count });
+        assert_eq!(tally.into_cells(0)[1], expected);
     }
 }

@@ -76,7 +76,7 @@ impl Binner {
             num_nodes,
             num_sources,
             cells,
-            Some(Scale { edges: self.edges.clone(), longest }),
+            Some(Scale { edges: self.edges.clone(), rtol: self.rtol, longest }),
         ))
     }
 }

@@ -153,7 +153,8 @@ impl Collector {
         splitters.insert(0, 0f64.next_up());
         splitters.push(f64::INFINITY);
         splitters.dedup();
-        let share = expected.min(capacity) / wanted;
+        // With room for the pilot's error, since the allocator keeps outgrown buffers for a while.
+        let share = expected.min(capacity / 2 * 3) / wanted / 8 * 9;
         let buckets = (0..=splitters.len()).map(|_| Mutex::default()).collect();
         Self {
             locator: Locator::new(splitters),

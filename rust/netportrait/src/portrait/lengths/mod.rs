@@ -5,7 +5,7 @@
 //! if they fit the memory budget, and found by a second [`search`] if not.
 //!
 //! Half the budget is for the distinct lengths. Three tenths are for the kept ones and a tenth for the
-//! tables of the searches, which get all four when nothing is kept. The rest is slack for the allocator.
+//! tables of the searches, which get two when nothing is kept. The rest is slack for the allocator.
 
 mod batches;
 mod binner;
@@ -181,7 +181,7 @@ impl<'a> Plan<'a> {
             graphs.iter().map(|graph| table_size(graph, options)).fold(0, usize::saturating_add);
         let keeps = tables <= memory / 10 * 3 && !matches!(bins, Bins::Edges(_));
         let at_once = graphs.len().clamp(1, rayon::current_num_threads());
-        let search_memory = memory / 10 * if keeps { 1 } else { 4 } / at_once;
+        let search_memory = memory / 10 * if keeps { 1 } else { 2 } / at_once;
         Ok(Self { options, expected_lengths: tables / size_of::<f64>(), keeps, search_memory })
     }
 

@@ -9,12 +9,18 @@ use crate::{Progress, Result};
 /// The arcs of each node that detours may use.
 const SHORTEST: usize = 8;
 
-/// Below this mean degree, the extra search costs more than it saves.
+/// Below this mean degree, times the share of nodes that are sources, the extra search costs more
+/// than it saves.
 const MIN_DEGREE: usize = 8 * SHORTEST;
 
 /// A graph with the same shortest lengths, or `None` if too few arcs can go.
-pub fn useful_arcs(arcs: &Arcs, memory: usize, progress: Progress) -> Result<Option<Arcs>> {
-    if arcs.values().len() < MIN_DEGREE * arcs.len() {
+pub fn useful_arcs(
+    arcs: &Arcs,
+    sources: usize,
+    memory: usize,
+    progress: Progress,
+) -> Result<Option<Arcs>> {
+    if arcs.values().len() / arcs.len() * sources < MIN_DEGREE * arcs.len() {
         return Ok(None);
     }
     let bits = arcs.values().iter().map(|&(_, length)| length.to_bits());

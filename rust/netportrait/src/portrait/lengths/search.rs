@@ -37,8 +37,7 @@ impl Network {
             let lengths = graph.lengths(node).unwrap_or_default().iter().copied();
             arcs.push_row(graph.neighbors(node).iter().copied().zip(lengths));
         }
-        let useful =
-            if chosen.contains(&false) { None } else { useful_arcs(&arcs, memory, progress)? };
+        let useful = useful_arcs(&arcs, chosen.iter().filter(|&&is| is).count(), memory, progress)?;
         let is_symmetric = useful.is_none() && !graph.is_directed();
         let mut network = Self::from_arcs(useful.unwrap_or(arcs), is_symmetric, progress)?;
         network.sources.retain(|&node| chosen[node as usize]);
