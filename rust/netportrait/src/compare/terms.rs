@@ -65,11 +65,12 @@ fn evaluate<S: Simd>(simd: S, measure: Measure, overlap: &Overlap) -> f64 {
 #[inline(always)]
 fn jensen_shannon<S: Simd>(simd: S, overlap: &Overlap) -> f64 {
     let [p, q] = overlap.sides;
-    let (mut joint, mut apart) = (f64x4::splat(simd, 0.0), 0.0);
+    let (zero, mut saved) = (f64x4::splat(simd, 0.0), 0.0);
     let (p_scale, q_scale) = (p.total.recip(), q.total.recip());
     // The logarithm is a long chain of steps. In two loops, more of them are under way at once.
-    let mut halfway = [[joint; 2]; 32];
+    let mut halfway = [[zero; 2]; 32];
     for shared in overlap.shared.chunks(halfway.len()) {
+        let (mut joint, mut apart) = (zero, 0.0);
         for (&[i, j], halfway) in shared.iter().zip(&mut halfway) {
             let (p, q) = (&p.strips[i as usize], &q.strips[j as usize]);
             let both = f64x4::load_array(simd, p.masses) * p_scale
@@ -82,8 +83,10 @@ fn jensen_shannon<S: Simd>(simd: S, overlap: &Overlap) -> f64 {
         for &[both, z] in &halfway[..shared.len()] {
             joint += both * twice_atanh(z);
         }
+        // The two nearly cancel, so they are not left to grow.
+        saved += sum(joint) + apart;
     }
-    let bits = 0.5 * (p.mass / p.total + q.mass / q.total - (sum(joint) + apart) / LN_2);
+    let bits = 0.5 * (p.mass / p.total + q.mass / q.total - saved / LN_2);
     if bits >= NEAR_ZERO {
         return bits.min(1.0);
     }
