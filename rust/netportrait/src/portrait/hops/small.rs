@@ -45,15 +45,18 @@ fn grow_balls<const WORDS: usize, const NODES: usize>(
     while num_growing > 0 {
         distance += 1;
         let row = tally.widen(distance, num_nodes);
-        for index in 0..std::mem::take(&mut num_growing) {
-            let node = growing[index] as usize;
-            let mut ball = balls[node];
-            for &next in &arcs[node as u32] {
+        for &node in &growing[..num_growing] {
+            let mut ball = balls[node as usize % NODES];
+            for &next in &arcs[node] {
                 // A ball that stopped may lag a round behind, but its neighbours have it all by then.
                 let other = &balls[next as usize % NODES];
                 (0..WORDS).for_each(|word| ball[word] |= other[word]);
             }
-            grown[node] = ball;
+            grown[node as usize % NODES] = ball;
+        }
+        for index in 0..std::mem::take(&mut num_growing) {
+            let node = growing[index] as usize % NODES;
+            let ball = &grown[node];
             let size: u32 = ball.iter().map(|word| word.count_ones()).sum();
             let shell = size - std::mem::replace(&mut sizes[node], size);
             row[shell as usize] = row[shell as usize].wrapping_add(u32::from(chosen[node]));
