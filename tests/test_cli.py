@@ -163,6 +163,20 @@ def test_saved_portraits(run):
     assert "needs the network" in run("onion ring.portrait", status=1)
 
 
+def test_a_file_holds_what_its_extension_promises(run):
+    run(f"portrait {RING} -o b.npy")
+    assert np.array_equal(np.load("b.npy"), netportrait.portrait(RING).to_numpy())
+    run(f"portrait {RING} -o b.txt")
+    assert np.loadtxt("b.txt", skiprows=1)[0].tolist() == [0, 1, 60]
+    run(f"compare {RING} {SMALL_WORLD} -o d.tsv")
+    assert Path("d.tsv").read_text().startswith("network\tring\tsmall-world\nring\t0.0\t0.83")
+    assert ".portrait file" in run(f"portrait {RING} -o b.npz", status=1)
+    assert ".csv, .tsv or .json" in run(f"sample {RING} -o s.graphml", status=1)
+    assert not any(map(os.path.exists, ["b.npz", "s.graphml"]))
+    run(f"onion {RING} -o o.log --output-format csv")
+    assert Path("o.log").read_text().startswith("node,degree")
+
+
 def test_a_dask_scheduler(run):
     from distributed import LocalCluster
 

@@ -250,6 +250,13 @@ def test_a_selection_is_a_table_and_a_mapping():
     assert pickle.loads(pickle.dumps(selection)) == selection
 
 
+def test_a_selection_takes_names_in_any_case():
+    selection = select_model(nx.path_graph(5))
+    assert selection["LCM"] is selection["lcm"]
+    with pytest.raises(KeyError, match="among the models cm, ccm"):
+        selection["sbm"]
+
+
 def test_constraints_compare_and_pickle():
     kept = constraints(nx.karate_club_graph(), "lcm")
     assert pickle.loads(pickle.dumps(kept)) == kept != constraints(nx.path_graph(34), "lcm")

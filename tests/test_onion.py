@@ -82,3 +82,9 @@ def test_the_result_prints_and_pickles():
     onion = onion_decomposition(nx.karate_club_graph())
     assert repr(onion) == "<OnionDecomposition: 34 nodes, 7 layers, largest coreness 4>"
     assert pickle.loads(pickle.dumps(onion)).to_dict() == onion.to_dict()
+
+
+def test_a_notebook_shows_the_first_nodes_as_text():
+    html = onion_decomposition(nx.path_graph(["<b>", *range(50)]))._repr_html_()
+    assert "<td>&lt;b&gt;</td><td>1</td>" in html
+    assert html.count("<tr>") == 12

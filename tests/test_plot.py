@@ -77,6 +77,19 @@ def test_series(ax):
     assert (ax.lines[0].get_ydata().tolist(), ticks(ax.xaxis)) == ([0.5, 0.25], ["May", "June"])
 
 
+def test_a_series_takes_the_labels_of_its_networks(ax):
+    plot.series([0.5, 0.25], dict.fromkeys(["April", "May", "June"]), ax=ax)
+    assert ticks(ax.xaxis) == ["May", "June"]
+    with pytest.raises(ValueError, match="4 labels for 2 values"):
+        plot.series([0.5, 0.25], "abcd", ax=ax)
+
+
+def test_a_fixed_scale_and_no_colour_bar(ax):
+    plot.matrix(BLOCKS, vmax=0.05, colorbar=False, ax=ax)
+    plot.portrait(rx.generators.path_graph(4), colorbar=False, ax=ax)
+    assert (ax.images[0].get_clim(), ax.figure.axes) == ((0, 0.05), [ax])
+
+
 def test_the_spectrum_has_a_line_for_each_core(ax):
     onion = netportrait.onion_decomposition(KARATE)
     plot.onion_spectrum(onion, ax=ax)

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from netportrait import Graph, read_graph
+from netportrait import Graph, read_graph, read_graphs
 from reading import edges_of, read
 
 CLEAN = "source,target,weight\nAnn Lee,Bob,1.5\nBob,Cy,1250.25\nCy,Ann Lee,3\nCy,Dee,0.5\n"
@@ -57,6 +57,14 @@ AS_PEOPLE_SAVE_IT = {
     "trailing delimiters": each_line(lambda line: line + ","),
     "reversed columns": each_line(lambda line: ",".join(line.split(",")[::-1])),
     "extra column": each_line(lambda line: line + ",note"),
+    "markdown": "| a | b | km |\n|:--|:-:|--:|\n"
+    + "".join(f"| {a} | {b} | {w} |\n" for a, b, w in EDGES),
+    "markdown without outer bars": (HEADER + "\n-,-,-\n" + BODY).replace(",", " | "),
+    "fenced": f"```csv\n{CLEAN}```\n",
+    "grid": each_line(lambda line: "+---+---+---+\n|" + line.replace(",", "|") + "|") + "+---+",
+    "underlined header": (HEADER + "\n---,---,---\n" + BODY).replace(",", "\t"),
+    "pandas index and numbers for names": pd.DataFrame(EDGES).to_csv(),
+    "pandas numbers for names": pd.DataFrame(EDGES).to_csv(index=False),
     "pandas index": pd.DataFrame(EDGES, columns=["a", "b", "km"]).to_csv(),
     "r row numbers": '"from" "to" "weight"\n'
     + "".join(f'"{row}" "{a}" "{b}" {w}\n' for row, (a, b, w) in enumerate(EDGES, 1)),
@@ -142,6 +150,12 @@ FRIENDS = "Person,Friend\nAnn,Bob\nBob,Cy\nCy,Dee\nDee,Ann\n"
         ("from,to\n#a,b\nb,c", 'line 2: .*comments=""', {"comments": ""}, 3),
         ("#a #b\n#b #c", 'comments=""', {"comments": ""}, 3),
         ("x,y\nsource,target\na,b", "line 2: .*skip_rows=", {"skip_rows": 1}, 2),
+        ("Person,Friend\nAnn,Bob\nBob,Cy", "line 1: .*header=True", {"header": True}, 3),
+        ("Town 1,Town 2\nRome,Oslo", "line 1: .*header=True", {"header": True}, 2),
+        ("a b\n%c b\nb d", 'line 2: .*comments="%" or comments=""', {"comments": ""}, 4),
+        ("from,to\n%a,c\nb,d", 'line 2: .*comments=""', {"comments": ""}, 4),
+        ("a %\n% b\nb c", 'line 2: .*comments=""', {"comments": ""}, 4),
+        ("0 1 5\n1 2 3\n2 3 1\n3 4 2", "weighted tree", {"columns": "source,target,weight"}, 5),
         ("a:b\nb:c", "delimiter=", {"delimiter": ":"}, 3),
         ("a b\nb Zoë".encode("cp1252"), "line 2: .*encoding=", {"encoding": "cp1252"}, 3),
     ],
@@ -150,6 +164,73 @@ def test_a_doubt_names_the_option_that_settles_it(text, message, options, nodes)
     with pytest.raises(ValueError, match=rf"^sample\.txt.*{message}"):
         read(text)
     assert read(text, **options).num_nodes == nodes
+
+
+KARATE = nx.to_pandas_edgelist(nx.karate_club_graph())
+PAIRS = KARATE[["source", "target"]]
+INDEXED = {"columns": "index,source,target"}
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [('"V1" "V2"', '"{}" {} {}'), ("V1\tV2", "{}\t{}\t{}"), ('"x","y"', '"row {}",{},{}')],
+)
+def test_the_row_names_of_r(header, row):
+    rows = [row.format(index + 1, *ends) for index, *ends in PAIRS.itertuples()]
+    assert read("\n".join([header, *rows])) == read(PAIRS.to_csv(index=False))
+
+
+@pytest.mark.parametrize(
+    ("text", "weight", "options"),
+    [
+        (KARATE.to_csv(index=False, header=[0, 1, 2]), True, {"header": True}),
+        (KARATE.to_csv(index=False, header=[0, 1, 2], sep=" "), True, {"header": True}),
+        (KARATE[1:].to_csv(index=False, header=[0, 1, 2]), None, {"header": True}),
+        ((PAIRS + 1).to_csv(index=False, header=[0, 1]), None, {"header": True}),
+        (PAIRS.to_csv(header=False), None, INDEXED),
+        (PAIRS[::2].to_csv(header=False), None, INDEXED),
+        (PAIRS.sample(frac=1, random_state=1).to_csv(header=False), None, INDEXED),
+        (
+            pd.concat([PAIRS[::2], PAIRS[1::2]], keys=[1, 2]).droplevel(1).to_csv(header=False),
+            None,
+            {"columns": "layer,source,target"},
+        ),
+    ],
+    ids=range(8),
+)
+def test_what_pandas_adds_is_not_taken_for_edges(text, weight, options):
+    (name,) = options
+    with pytest.raises(ValueError, match=f"line 1: .*{name}="):
+        read(text, weight=weight)
+    rows = text.replace(",", " ").splitlines()[name == "header" :]
+    expected = {tuple(map(int, row.split()[name == "columns" :][:2])) for row in rows}
+    assert {edge[:2] for edge in edges_of(read(text, weight=weight, **options))} == expected
+
+
+def test_layers_that_come_in_turn_are_noticed():
+    rng = random.Random(1)
+    rows = [f"{row // 900} {rng.randrange(3000)} {rng.randrange(3000)}" for row in range(4000)]
+    with pytest.raises(ValueError, match='columns="layer,source,target"'):
+        read("\n".join(rows))
+
+
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [
+        (PAIRS.to_csv(index=False, header=False), 78),
+        (KARATE.to_csv(index=False, header=False), 78),
+        (KARATE.to_csv(index=False, header=[0, 1, 2]), 78),
+        (KARATE.to_csv(header=[0, 1, 2]), 78),
+        ("".join(f"{node},{node + 1}\n" for node in range(9)), 9),
+        ("".join(f"{node} {node + 1} 0.5\n" for node in range(9)), 9),
+        ("0 1 2\n0 2 1\n1 2 4\n2 3 1", 4),
+        ("%made today\n#a b\na c\nb c", 2),
+        ("Ann,Bob\nCy,Dee", 2),
+    ],
+    ids=range(9),
+)
+def test_ordinary_files_raise_no_doubt(text, edges):
+    assert read(text).num_edges == edges
 
 
 def test_a_comma_before_three_digits_is_not_guessed_at():
@@ -172,6 +253,9 @@ def test_a_comma_before_three_digits_is_not_guessed_at():
         (CLEAN + "Total,,1255.25", {}, 'line 6: .*none under "target"'),
         (CLEAN + "Eve,Fay,1,5", {}, "line 6: .*4 fields"),
         ("1 2\n2 3\n3 4\n4 NA", {}, 'line 4: .*"NA"'),
+        ("1,2\n#DIV/0!,3\n3,4\n4,5", {}, "line 2: #DIV/0! is a spreadsheet's error"),
+        ("1,2\n2,#REF!\n3,4\n4,5", {}, 'line 2: .*"#REF!"'),
+        ("1,2\n2,\uff13\n3,4\n4,5", {}, "line 2: the nodes are numbers"),
         ("1 2\n2 3\n3\n4 5", {}, "line 3: an edge needs two nodes"),
         ('a,b\n"c,d\ne,f', {}, "line 2: a quote opens"),
         ("", {}, "empty"),
@@ -180,6 +264,8 @@ def test_a_comma_before_three_digits_is_not_guessed_at():
         (b"PK\x03\x04....", {}, "zip archive or a workbook"),
         ('{"nodes": [], "links": []}', {}, "JSON is not supported"),
         ("digraph {\na -> b\n}", {}, "DOT is not supported"),
+        ("t,u,v\n1,a,b", {"weight": True, "combine": "count"}, "leave out weight="),
+        (b"NETPORTR\x01\0\xff", {}, r"saved portrait.*Portrait\.load"),
         ("a b", {"format": "csv"}, "choose from edgelist, matrix"),
         ("a b", {"source": "source"}, "source= and target= together"),
     ],
@@ -196,6 +282,8 @@ def test_options_of_the_wrong_type():
         read_graph([(0, 1)])
     with pytest.raises(FileNotFoundError, match=r"absent\.csv"):
         read_graph("absent.csv")
+    with pytest.raises(FileNotFoundError, match="absent"):
+        read_graphs("absent")
 
 
 def test_repeats_combine():
@@ -252,6 +340,10 @@ NUMBERED = [(node, node + 1, 1.5) for node in range(4)]
     ("text", "edges"),
     [
         (MATRIX.to_csv(), PATH),
+        (
+            MATRIX.to_csv(sep="|").replace("\n", "|\n|").replace("\n", "\n|---|\n", 1).join("| "),
+            PATH,
+        ),
         (MATRIX.to_csv(index_label="region"), PATH),
         (MATRIX.to_csv(index_label=False, sep=" "), PATH),
         (MATRIX.to_csv(index=False), PATH),

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from html import escape
 from typing import Any
 
 from netportrait import _core
+from netportrait._html import html_table
 from netportrait._onion import structure
 from netportrait._types import GraphLike, Model, Progress, Weight
 
@@ -80,7 +80,10 @@ class ModelSelection(Mapping[Model, DescriptionLength]):
     mean_field: bool
 
     def __getitem__(self, model: Model) -> DescriptionLength:
-        return self._by_name()[model]
+        for length in self._by_name().values():
+            if length.model == str(model).lower():
+                return length
+        raise KeyError(f"{model!r} is not among the models {', '.join(self)}")
 
     def __iter__(self) -> Iterator[Model]:
         return iter(self._by_name())
@@ -118,14 +121,8 @@ class ModelSelection(Mapping[Model, DescriptionLength]):
         return "\n".join([self._title(), *lines])
 
     def _repr_html_(self) -> str:
-        def line(cells: list[str], tag: str) -> str:
-            return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
-
         head, *body = self._table()
-        return (
-            f"<table><caption>{self._title()}</caption><thead>{line(head, 'th')}</thead>"
-            f"<tbody>{''.join(line(cells, 'td') for cells in body)}</tbody></table>"
-        )
+        return html_table(self._title(), head, body)
 
 
 def description_length(

@@ -10,6 +10,7 @@ import numpy as np
 
 from netportrait import _core
 from netportrait._graph import Graph, core_and_labels
+from netportrait._html import html_table
 from netportrait._types import Floats, GraphLike, Integers, Progress, Weight
 
 
@@ -56,6 +57,12 @@ class OnionDecomposition:
             f"<OnionDecomposition: {len(self.layer)} nodes, {self.num_layers} layers, "
             f"largest coreness {self.core.max()}>"
         )
+
+    def _repr_html_(self) -> str:
+        names = ("degree", "core", "layer", "layer_in_core")
+        rows = list(zip(self.labels, *(getattr(self, name)[:10] for name in names), strict=False))
+        rest = [["…"] * 5] * (len(rows) < len(self.labels))
+        return html_table(repr(self).strip("<>"), ["node", *names], [*rows, *rest])
 
 
 def onion_decomposition(

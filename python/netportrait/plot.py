@@ -41,6 +41,7 @@ def portrait(
     data: Portrait | GraphLike,
     *,
     log_k: bool | None = None,
+    colorbar: bool = True,
     cmap: str = "viridis",
     ax: Axes | None = None,
 ) -> Axes:
@@ -53,8 +54,8 @@ def portrait(
     log_k
         Whether the axis of shell sizes is logarithmic. By default it is past 240 columns. Columns
         too narrow to see are summed, and rows are averaged.
-    cmap, ax
-        A Matplotlib colour map, and the axes to draw on.
+    colorbar, cmap, ax
+        Whether to draw a colour bar, a Matplotlib colour map, and the axes to draw on.
     """
     data = data if isinstance(data, netportrait.Portrait) else netportrait.portrait(data)
     ax = ax or _new_axes()
@@ -70,7 +71,8 @@ def portrait(
     colours = matplotlib.colormaps[cmap].with_extremes(bad="white")
     norm = LogNorm(1, max(counts.max(), 2))
     mesh = ax.pcolormesh(column_edges - 0.5, y, counts, cmap=colours, norm=norm, rasterized=True)
-    ax.figure.colorbar(mesh, ax=ax, label=r"Nodes, $B_{\ell,k}$")
+    if colorbar:
+        ax.figure.colorbar(mesh, ax=ax, label=r"Nodes, $B_{\ell,k}$")
     if log_k:
         ax.set_xscale("symlog", linthresh=1, linscale=0.25)
         ax.set_xticks([0, *10 ** np.arange(len(str(width - 1)))])
@@ -93,6 +95,8 @@ def matrix(
     column_labels: Iterable[object] | None = None,
     *,
     cluster: bool = False,
+    vmax: float | None = None,
+    colorbar: bool = True,
     measure: Measure = "js",
     cmap: str = "viridis",
     ax: Axes | None = None,
@@ -108,6 +112,10 @@ def matrix(
         networks, evenly spaced ones are named.
     cluster
         Put similar networks side by side, by average linkage.
+    vmax
+        The top of the colour scale, for plots that share one. By default, the largest finite value.
+    colorbar
+        Whether to draw a colour bar.
     measure, cmap, ax
         What the colour bar names, a Matplotlib colour map, and the axes to draw on.
     """
@@ -118,6 +126,8 @@ def matrix(
         values = squareform(values)
     if values.ndim != 2 or not values.size:
         raise ValueError(f"expected a matrix of divergences, not the shape {values.shape}")
+    if vmax is not None and not 0 < vmax < np.inf:
+        raise ValueError(f"vmax= must be a positive number, not {vmax!r}")
     height, width = values.shape
     names = _names(labels, height)
     is_square = column_labels is None and height == width
@@ -131,9 +141,13 @@ def matrix(
         values, shades = values[np.ix_(order, columns)], shades[np.ix_(order, columns)]
         names, column_names = [names[i] for i in order], [column_names[i] for i in columns]
 
+    top = vmax or top
     ax = ax or _new_axes()
+    shades[np.isinf(values)] = 2 * top
     image = ax.imshow(shades, cmap, vmin=0, vmax=top, aspect="equal" if is_square else "auto")
-    ax.figure.colorbar(image, ax=ax, label=_quantity(measure))
+    if colorbar:
+        extend = "max" if shades.max() > top else "neither"
+        ax.figure.colorbar(image, ax=ax, label=_quantity(measure), extend=extend)
     _name_ticks(ax.yaxis, names)
     _name_ticks(ax.xaxis, column_names)
     if max(values.shape) <= _MAX_PRINTED_VALUES:
@@ -151,7 +165,10 @@ def series(
     measure: Measure = "js",
     ax: Axes | None = None,
 ) -> Axes:
-    """The result of `consecutive_divergence` or `divergence_by_distance`, with a label a value."""
+    """The result of `consecutive_divergence` or `divergence_by_distance`.
+
+    `labels` names the values, or the networks: each step then has the name of its later network.
+    """
     values = np.asarray(divergences, np.float64)
     ax = ax or _new_axes()
     ax.plot(values, color=_BLUE, marker="o" if len(values) <= _MAX_TICKS else "", markersize=4)
@@ -159,7 +176,13 @@ def series(
     if labels is None:
         _whole_ticks(ax.xaxis)
     else:
-        _name_ticks(ax.xaxis, _names(labels, len(values)))
+        names = list(map(str, labels))
+        if len(names) - len(values) not in (0, 1):
+            raise ValueError(
+                f"there are {len(names)} labels for {len(values)} values; pass one for each value, "
+                f"or one for each of the {len(values) + 1} networks"
+            )
+        _name_ticks(ax.xaxis, names[len(names) - len(values) :])
     return ax
 
 

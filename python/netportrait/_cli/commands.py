@@ -24,6 +24,8 @@ def run(options: Namespace) -> None:
     picture = getattr(options, "plot", None)
     for path in filter(None, [options.output, picture]):
         output.check_destination(path, [*options.files, *(getattr(options, "against", None) or [])])
+    if options.command != "portrait":
+        options.output_format = options.output_format or output.format_of(options.output)
     if picture and picture == options.output:
         raise ValueError("-o and --plot name the same file")
     if picture:
@@ -111,6 +113,13 @@ def _compare_by_distance(found: dict[str, Any], options: Namespace) -> Outcome:
 def _portrait(options: Namespace) -> Outcome:
     from netportrait._portraits.make import portraits
 
+    # Here -o takes the portrait, and the summary still goes to standard output.
+    path, extension = options.output, output.extension_of(options.output)
+    if path == "-" or extension not in ("", ".portrait", ".npy", ".csv", ".tsv", ".txt", ".json"):
+        raise ValueError(
+            f"-o {path}: name a .portrait file for compare, a .npy file for the matrix, or a .csv, "
+            ".tsv, .txt or .json file for its cells"
+        )
     found = inputs.at_most(inputs.networks(options.files, options), 1, options)
     with _work(options, *_PORTRAITS) as keywords:
         (portrait,) = portraits(found, **keywords)
@@ -124,11 +133,13 @@ def _portrait(options: Namespace) -> Outcome:
         bin_edges = None if edges is None else edges.tolist()
         return summary | {"path_length_counts": pairs.tolist(), "bin_edges": bin_edges}
 
-    # Here -o takes the portrait, and the summary still goes to standard output.
-    path, options.output = options.output, None
-    if path == "-":
-        raise ValueError("-o needs the name of a file to save the portrait in")
-    if output.format_of(path) != "table":
+    options.output = None
+    if extension == ".npy":
+        import numpy as np
+
+        with output.replacing(path) as file:
+            np.save(file, portrait.to_numpy())
+    elif extension not in ("", ".portrait"):
         cells = portrait._core.cells().tolist()
         header = ["distance" if edges is None else "bin", "k", "nodes"]
         output.write(Result(header, cells, lambda: document() | {"cells": cells}), path, None)

@@ -1,4 +1,4 @@
-"""Results as tables, CSV or JSON; files that are whole or absent; and the progress bar."""
+"""Results as tables, CSV, TSV or JSON; files that are whole or absent; and the progress bar."""
 
 from __future__ import annotations
 
@@ -16,6 +16,9 @@ from netportrait._progress import reporter
 
 # Work that ends sooner than this shows no bar.
 _BAR_DELAY = 0.3
+
+_FORMATS = {".csv": "csv", ".tsv": "tsv", ".json": "json"}
+_FORMATS |= dict.fromkeys(["", ".txt", ".edges", ".edgelist", ".dat", ".out"], "table")
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NEEDS_QUOTES = re.compile(r'[\s",;|]|^[#%{]')
@@ -58,12 +61,13 @@ def write(result: Result, path: str | None, format: str | None) -> None:
             import json
 
             put(json.dumps(_finite(result.document()), ensure_ascii=False) + "\n")
-        elif format == "csv":
+        elif format in ("csv", "tsv"):
             import csv
             from types import SimpleNamespace
 
             # With this line end the writer quotes both of its characters.
-            writer = csv.writer(SimpleNamespace(write=lambda line: put(line[:-2] + "\n")))
+            lines = SimpleNamespace(write=lambda line: put(line[:-2] + "\n"))
+            writer = csv.writer(lines, delimiter="," if format == "csv" else "\t")
             writer.writerow(map(_inert, result.header))
             writer.writerows(map(_inert, row) for row in result.rows)
         else:
@@ -73,7 +77,17 @@ def write(result: Result, path: str | None, format: str | None) -> None:
 
 
 def format_of(path: str | None) -> str:
-    return {".csv": "csv", ".json": "json"}.get(os.path.splitext(path or "")[1].lower(), "table")
+    """The format that the extension promises."""
+    if format := _FORMATS.get(extension_of(path)):
+        return format
+    raise ValueError(
+        f"{path}: end the name in .csv, .tsv or .json, or in .txt or .edges for a plain table; "
+        "or choose with --output-format"
+    )
+
+
+def extension_of(path: str | None) -> str:
+    return os.path.splitext(path or "")[1].lower()
 
 
 def check_destination(path: str, inputs: Iterable[str]) -> None:

@@ -73,7 +73,7 @@ def _portrait(command: ArgumentParser) -> None:
     _files(command, "FILE")
     _portraits(command, measures=False)
     _reading(command, groups=False)
-    saving = "save the portrait for compare or, as .csv or .json, its cells"
+    saving = "save a .portrait for compare, the matrix as .npy, or cells as .csv, .tsv, .txt, .json"
     _output(command, plot="the portrait", output=saving)
 
 
@@ -189,7 +189,7 @@ def _reading(command: ArgumentParser, groups: bool) -> None:
 def _output(command: ArgumentParser, plot: str = "", output: str = "write the result here") -> Add:
     add = command.add_argument_group("output").add_argument
     add("-o", "--output", metavar="FILE", help=output)
-    formats = ["table", "csv", "json"]
+    formats = ["table", "csv", "tsv", "json"]
     add("--output-format", choices=formats, help="by default a table, or as the -o file ends")
     if plot:
         add("--plot", metavar="FILE", help=f"draw {plot}, as .png, .pdf or .svg")

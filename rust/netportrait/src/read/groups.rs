@@ -24,7 +24,7 @@ pub(super) fn split(
         let mut places = edges.group_names.texts().zip(&edges.group_places);
         places.find_map(|(name, &at)| (name == value).then_some(at))
     };
-    let (labels, graph_of) = windows::arrange(values, options, place)?;
+    let (labels, graph_of) = windows::arrange(values, options, place, progress)?;
     let rows = groups.iter().map(|&value| graph_of[value as usize]).zip(0..);
     let rows = Rows::<u32>::group(labels.len(), rows);
 

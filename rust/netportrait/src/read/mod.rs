@@ -155,6 +155,9 @@ pub fn read_graphs(
     progress: Progress,
 ) -> Result<Reading<Collection>> {
     if options.by.is_none() {
+        if let Input::Path(path) = input {
+            path.metadata().map_err(|source| Error::Io { path: path.into(), source })?;
+        }
         return Err(Error::Invalid("name the column of layers or times with by=".into()));
     }
     read(input, options, progress, |content, progress| groups::split(content, options, progress))

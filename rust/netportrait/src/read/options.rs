@@ -94,6 +94,8 @@ impl ReadOptions {
             "comment marks must be ASCII characters"
         } else if self.source.is_some() != self.target.is_some() {
             "pass source= and target= together"
+        } else if self.combine == Combine::Count && self.weight.is_wanted() {
+            "combine=\"count\" takes its weights from the repeats of each edge; leave out weight="
         } else {
             return Ok(());
         };

@@ -19,11 +19,25 @@ pub(super) struct Records<'a> {
     next: usize,
     delimiter: u8,
     classes: [u8; 256],
+    /// Whether the table is drawn with rules and bars, which are then no part of its rows.
+    pub is_drawn: bool,
     pace: Pace<'a>,
     /// The current row, without its empty fields at the end.
     pub fields: Vec<Cow<'a, str>>,
     /// Where the current row starts.
     pub at: usize,
+}
+
+/// Whether a line only rules a table, as `|---|:-:|` does in Markdown and `+====+` in a terminal,
+/// or fences it.
+pub(super) fn is_rule(line: &str) -> bool {
+    if line.starts_with("```") {
+        return true;
+    }
+    line.bytes().all(|byte| b"-=:+|,; \t".contains(&byte))
+        && (line.contains("---")
+            || line.contains("===")
+            || (line.contains('|') && line.contains('-')))
 }
 
 const BLANK: u8 = 1;
@@ -51,6 +65,7 @@ impl<'a> Records<'a> {
             next: 0,
             delimiter,
             classes,
+            is_drawn: false,
             pace: Pace::new(Progress::NONE, 0, text.len()),
             fields: Vec::new(),
             at: 0,
@@ -89,7 +104,8 @@ impl<'a> Records<'a> {
                 None => return Ok(false),
                 Some(b'\n' | b'\r') => self.at + 1,
                 Some(&first) if self.is(first, COMMENT) => line_end(self.text, self.at),
-                Some(_) => self.split()?,
+                Some(_) if self.is_drawn => self.split_drawn()?,
+                Some(_) => self.split(self.at)?,
             };
         }
         Ok(true)
@@ -131,11 +147,22 @@ impl<'a> Records<'a> {
         at
     }
 
-    /// Splits the row at `self.at` and returns where it ends.
+    #[cold]
+    fn split_drawn(&mut self) -> Parsed<usize> {
+        let end = line_end(self.text, self.at);
+        match &self.text[self.at..end] {
+            line if is_rule(line) => Ok(end),
+            line if self.delimiter == b'|' && line.starts_with('|') => {
+                self.split(self.skip_blanks(self.at + 1))
+            }
+            _ => self.split(self.at),
+        }
+    }
+
+    /// Splits the row from `start` on, and returns where it ends.
     #[inline(always)]
-    fn split(&mut self) -> Parsed<usize> {
+    fn split(&mut self, mut start: usize) -> Parsed<usize> {
         let bytes = self.text.as_bytes();
-        let mut start = self.at;
         let end = loop {
             let (field, end) = match bytes.get(start) {
                 Some(b'"') => self.quoted(start)?,

@@ -10,13 +10,14 @@ use flate2::bufread::MultiGzDecoder;
 
 use super::fault::{Fault, Parsed, invalid};
 use super::{MAX_BYTES, MAX_UNLISTED_NODES, ReadOptions};
-use crate::{Error, Progress, Result};
+use crate::{Error, Portrait, Progress, Result};
 
 /// How much is read between two looks at the [`Progress`].
 const STRIDE: usize = 1 << 20;
 
 /// How files start that hold no text, and what to do about each.
-const NOT_TEXT: [(&[u8], &str); 7] = [
+const NOT_TEXT: [(&[u8], &str); 8] = [
+    (Portrait::MAGIC, "a saved portrait, not a network; open it with Portrait.load"),
     (b"PK\x03\x04", "a zip archive or a workbook; unpack it, or save the sheet as CSV"),
     (b"\xd0\xcf\x11\xe0", "a workbook; save the sheet as CSV"),
     (b"BZh91AY", "packed with bzip2; unpack it first"),

@@ -1,5 +1,7 @@
 //! The order of layers and times, and the windows that times fall into.
 
+use std::cmp::Ordering;
+
 use jiff::civil::{Date, DateTime};
 use jiff::fmt::strtime;
 use jiff::tz::TimeZone;
@@ -9,7 +11,10 @@ use super::ReadOptions;
 use super::fault::{Fault, Parsed, Quoted};
 use super::labels::Labels;
 use super::numbers::{Decimal, float};
-use crate::{Error, Result};
+use crate::{Error, Progress, Result};
+
+/// How many times are sorted between two looks at the [`Progress`].
+const SORT_STRIDE: usize = 1 << 17;
 
 /// The labels of the graphs in their order, and the index of the graph for each of `values`.
 /// `place` finds a value in the file.
@@ -17,20 +22,21 @@ pub(super) fn arrange(
     values: Labels,
     options: &ReadOptions,
     place: impl Fn(&str) -> Option<usize>,
+    progress: Progress,
 ) -> Parsed<(Labels, Vec<u32>)> {
     let window = options.window.as_deref().map(Window::parse).transpose()?;
     let as_layers = window.is_none() && !options.cumulative && options.date_format.is_none();
     let values = match values {
         Labels::Integers(dates) if options.date_format.is_some() => {
-            Labels::Text(dates.iter().map(i64::to_string).collect())
+            Labels::Text(each(&dates, progress, i64::to_string)?)
         }
         values => values,
     };
     let times = match &values {
         Labels::Integers(integers) => Times::Integers(integers.clone()),
         Labels::Numbers(numbers) => Times::Numbers(numbers.clone()),
-        Labels::Text(texts) => match Times::parse(texts, options) {
-            Ok(times) if as_layers && times.ranked().0.len() == texts.len() => times,
+        Labels::Text(texts) => match Times::parse(texts, options, progress)? {
+            Ok(times) if as_layers && times.ranked(progress)?.0.len() == texts.len() => times,
             // Layers that are no times, or that only their spelling tells apart, stay as they come.
             _ if as_layers => {
                 let order = (0..texts.len() as u32).collect();
@@ -50,9 +56,14 @@ pub(super) fn arrange(
         },
     };
     Ok(match window {
-        Some(window) => times.starts(window)?.ranked(),
-        None => times.ranked(),
+        Some(window) => times.starts(window, progress)?.ranked(progress)?,
+        None => times.ranked(progress)?,
     })
+}
+
+/// Maps `values`, unless the work is cancelled.
+fn each<'a, T, U>(values: &'a [T], progress: Progress, map: impl Fn(&'a T) -> U) -> Result<Vec<U>> {
+    values.iter().map(|value| progress.check().map(|()| map(value))).collect()
 }
 
 #[derive(Clone, Copy)]
@@ -94,37 +105,40 @@ enum Times {
 }
 
 impl Times {
-    /// Numbers if the first is one, and else dates. The error is the first text that is neither.
-    fn parse<'a>(texts: &'a [String], options: &ReadOptions) -> Result<Self, &'a str> {
+    /// Numbers if the first is one, and else dates. The inner error is the first text that is neither.
+    fn parse<'a>(
+        texts: &'a [String],
+        options: &ReadOptions,
+        progress: Progress,
+    ) -> Result<Result<Self, &'a str>> {
         let decimal = Decimal::of(options, texts.iter().map(String::as_str));
         let number = |text: &str| decimal.value(text).filter(|value| value.is_finite());
-        let texts = texts.iter().map(String::as_str);
+        let texts = texts.iter().map(String::as_str).take_while(|_| progress.check().is_ok());
         let format = options.date_format.as_deref();
-        if format.is_none() && texts.clone().next().and_then(number).is_some() {
+        let times = if format.is_none() && texts.clone().next().and_then(number).is_some() {
             let numbers = texts.map(|text| number(text).ok_or(text));
-            return numbers.collect::<Result<_, _>>().map(Self::Numbers);
-        }
-        let dates = texts.map(|text| parse_date(text, format).ok_or(text));
-        dates.collect::<Result<_, _>>().map(Self::Dates)
+            numbers.collect::<Result<_, _>>().map(Self::Numbers)
+        } else {
+            let dates = texts.map(|text| parse_date(text, format).ok_or(text));
+            dates.collect::<Result<_, _>>().map(Self::Dates)
+        };
+        progress.check().map(|()| times)
     }
 
     /// The start of each time's window.
-    fn starts(self, window: Window) -> Result<Self> {
+    fn starts(self, window: Window, progress: Progress) -> Result<Self> {
         let refuse = |message: &str| Err(Error::Invalid(message.into()));
         match (self, window) {
             (Self::Dates(_), Window::Width(_)) => {
                 refuse("the times are dates, so the window needs a unit, as in window=\"7d\"")
             }
-            (Self::Dates(dates), window) => match date_starts(&dates, window) {
-                Ok(starts) => Ok(Self::Dates(starts)),
-                Err(_) => refuse("the window reaches past the range of dates"),
-            },
+            (Self::Dates(dates), window) => date_starts(&dates, window, progress).map(Self::Dates),
             (_, Window::Months(_)) => {
                 refuse("the times are numbers, which have no months; pass a number as window=")
             }
             (numbers, Window::Fixed(duration)) => {
-                let starts = numbers.starts(Window::Width(duration.as_secs_f64()))?;
-                if starts.ranked().0.len() != 1 {
+                let starts = numbers.starts(Window::Width(duration.as_secs_f64()), progress)?;
+                if starts.ranked(progress)?.0.len() != 1 {
                     return Ok(starts);
                 }
                 refuse(
@@ -138,44 +152,66 @@ impl Times {
                 Ok(Self::Integers(times.iter().map(start).collect()))
             }
             (Self::Integers(times), window) => {
-                Self::Numbers(times.iter().map(|&time| time as f64).collect()).starts(window)
+                Self::Numbers(times.iter().map(|&time| time as f64).collect())
+                    .starts(window, progress)
             }
             (Self::Numbers(times), Window::Width(width)) => {
-                Ok(Self::Numbers(times.iter().map(|&time| number_start(time, width)).collect()))
+                each(&times, progress, |&time| number_start(time, width)).map(Self::Numbers)
             }
         }
     }
 
     /// The distinct times in order, and where each time stands among them.
-    fn ranked(&self) -> (Labels, Vec<u32>) {
-        match self {
+    fn ranked(&self, progress: Progress) -> Result<(Labels, Vec<u32>)> {
+        Ok(match self {
             Self::Integers(times) => {
-                let (distinct, ranks) = rank(times, i64::cmp);
+                let (distinct, ranks) = rank(times, i64::cmp, progress)?;
                 (Labels::Integers(distinct), ranks)
             }
             Self::Numbers(times) => {
-                let (distinct, ranks) = rank(times, |a, b| (a + 0.0).total_cmp(&(b + 0.0)));
+                let (distinct, ranks) =
+                    rank(times, |a, b| (a + 0.0).total_cmp(&(b + 0.0)), progress)?;
                 (Labels::Numbers(distinct), ranks)
             }
             Self::Dates(times) => {
-                let (distinct, ranks) = rank(times, DateTime::cmp);
+                let (distinct, ranks) = rank(times, DateTime::cmp, progress)?;
                 let whole_days = distinct.iter().all(|time| *time == time.start_of_day());
                 let name = |time: &DateTime| {
                     if whole_days { time.date().to_string() } else { time.to_string() }
                 };
-                (Labels::Text(distinct.iter().map(name).collect()), ranks)
+                (Labels::Text(each(&distinct, progress, name)?), ranks)
             }
-        }
+        })
     }
 }
 
-fn rank<T: Copy>(values: &[T], order: impl Fn(&T, &T) -> std::cmp::Ordering) -> (Vec<T>, Vec<u32>) {
+fn rank<T: Copy>(
+    values: &[T],
+    order: impl Fn(&T, &T) -> Ordering,
+    progress: Progress,
+) -> Result<(Vec<T>, Vec<u32>)> {
     let mut distinct = values.to_vec();
-    distinct.sort_unstable_by(&order);
+    sort(&mut distinct, &order, progress)?;
     distinct.dedup_by(|a, b| order(a, b).is_eq());
     let rank = |value| distinct.partition_point(|other| order(other, value).is_lt()) as u32;
-    let ranks = values.iter().map(rank).collect();
-    (distinct, ranks)
+    let ranks = each(values, progress, rank)?;
+    Ok((distinct, ranks))
+}
+
+/// Splits at the median until the parts are quick to sort, so that the work can be cancelled.
+fn sort<T>(
+    values: &mut [T],
+    order: &impl Fn(&T, &T) -> Ordering,
+    progress: Progress,
+) -> Result<()> {
+    progress.check()?;
+    if values.len() <= SORT_STRIDE || values.is_sorted_by(|a, b| order(a, b).is_le()) {
+        values.sort_unstable_by(order);
+        return Ok(());
+    }
+    let (earlier, _, later) = values.select_nth_unstable_by(values.len() / 2, order);
+    sort(earlier, order, progress)?;
+    sort(later, order, progress)
 }
 
 /// The multiple of `width` at or below `time`, as decimal arithmetic would have it: 0.3 starts a
@@ -198,7 +234,7 @@ fn parse_date(text: &str, format: Option<&str>) -> Option<DateTime> {
 }
 
 /// Windows count from the first day's midnight; weeks from its Monday, and months from its January.
-fn date_starts(dates: &[DateTime], window: Window) -> Result<Vec<DateTime>, jiff::Error> {
+fn date_starts(dates: &[DateTime], window: Window, progress: Progress) -> Result<Vec<DateTime>> {
     const WEEK: i128 = SignedDuration::from_hours(7 * 24).as_nanos();
     let first = dates.iter().min().copied().unwrap_or_default().start_of_day();
     let start = |date: &DateTime| match window {
@@ -214,5 +250,26 @@ fn date_starts(dates: &[DateTime], window: Window) -> Result<Vec<DateTime>, jiff
         }
         Window::Width(_) => Ok(*date),
     };
-    dates.iter().map(start).collect()
+    let too_far = |_| Error::Invalid("the window reaches past the range of dates".into());
+    dates.iter().map(|date| progress.check().and_then(|()| start(date).map_err(too_far))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Monitor;
+
+    #[test]
+    fn many_times_are_ranked_unless_the_work_is_cancelled() {
+        let count = 3 * SORT_STRIDE as i64;
+        let times: Vec<_> = (0..count).map(|time| time * 7919 % count).collect();
+        let options = ReadOptions { window: Some("2".into()), ..Default::default() };
+        let run = |progress| arrange(Labels::Integers(times.clone()), &options, |_| None, progress);
+        let (_, ranks) = run(Progress::NONE).unwrap();
+        assert!(ranks.iter().zip(&times).all(|(&rank, time)| i64::from(rank) == time / 2));
+
+        let monitor = Monitor::default();
+        monitor.cancel();
+        assert!(matches!(*run(monitor.progress()).unwrap_err().error, Error::Interrupted));
+    }
 }

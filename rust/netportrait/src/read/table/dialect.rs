@@ -1,7 +1,7 @@
 //! What separates a table's fields, and what its comments declare.
 
 use crate::read::numbers::{float, is_number};
-use crate::read::records::BLANKS;
+use crate::read::records::{BLANKS, is_rule};
 use crate::read::text::lines;
 
 const SAMPLE_LINES: usize = 60;
@@ -9,7 +9,8 @@ const SAMPLE_CHARS: usize = 2000;
 
 /// The first of tab, semicolon, comma and bar that most lines have outside quotes; else blanks.
 pub(super) fn delimiter(text: &str, comments: &str) -> u8 {
-    let is_row = |line: &&str| !line.starts_with(|first| comments.contains(first));
+    let is_row =
+        |line: &&str| !line.starts_with(|first| comments.contains(first)) && !is_rule(line);
     let has_content = |line: &String| !line.trim_matches([',', ';', '\t', ' ']).is_empty();
     let rows = lines(text).filter(is_row).map(outline).filter(has_content);
     let sample: Vec<_> = rows.take(SAMPLE_LINES).collect();
@@ -36,6 +37,11 @@ pub(super) fn delimiter(text: &str, comments: &str) -> u8 {
     };
     let mark = ['\t', ';', ',', '|'].into_iter().find(|&mark| separates(mark));
     mark.filter(|&mark| !blanks_win(mark)).map_or(BLANKS, |mark| mark as u8)
+}
+
+/// Whether a rule stands among the first lines.
+pub(super) fn is_drawn(text: &str) -> bool {
+    lines(text).take(SAMPLE_LINES).any(is_rule)
 }
 
 /// The start of a line, without what stands in quotes or in a dict.

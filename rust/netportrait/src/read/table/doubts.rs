@@ -1,50 +1,33 @@
 //! Signs that a list of edges, though it parses, is not what it seems. Each is an error that names
 //! the option to settle it.
 
+use std::cell::LazyCell;
+
 use foldhash::HashSet;
 
 use super::header::{Header, is_set_apart};
 use super::{Row, Table};
-use crate::Progress;
 use crate::read::content::Edges;
 use crate::read::fault::{Parsed, Quoted, ambiguous, invalid, listed};
 use crate::read::labels::Labels;
 use crate::read::numbers::{is_missing, is_number, whole_number};
 use crate::read::records::{BLANKS, Records};
 use crate::read::text::line_end;
+use crate::{Combine, Progress};
 
 /// With fewer rows or values than this, a coincidence is likelier than a pattern.
-const ENOUGH: usize = 5;
+pub(super) const ENOUGH: usize = 5;
 
-/// Three columns such as `time u v`, where the third holds nodes and one of the others does not.
-pub(super) fn check_three_columns(rows: &[Row], columns: [usize; 3]) -> Parsed<()> {
-    let [first, second, third] =
-        columns.map(|column| rows.iter().map(|row| row.get(column)).collect::<HashSet<_>>());
-    fn shared(a: &HashSet<&str>, b: &HashSet<&str>) -> usize {
-        a.iter().filter(|value| b.contains(*value)).count()
-    }
-    let is_nodes =
-        |other: &HashSet<&str>| 3 * shared(&third, other) >= third.len().max(other.len());
-    let is_apart = |odd: &HashSet<&str>, other: &HashSet<&str>| {
-        10 * (shared(odd, other) + shared(odd, &third)) <= odd.len()
-    };
-    let example = if third.len() < ENOUGH {
-        return Ok(());
-    } else if is_nodes(&second) && is_apart(&first, &second) {
-        "time,source,target"
-    } else if is_nodes(&first) && is_apart(&second, &first) {
-        "source,type,target"
-    } else {
-        return Ok(());
-    };
-    Err(ambiguous(
-        rows[0].at,
-        format!(
-            "the third column seems to hold nodes rather than weights; name the columns, as in \
-         columns=\"{example}\" or columns=\"source,target,weight\""
-        ),
-    ))
-}
+/// What a spreadsheet writes where a formula failed. At the start of a line it looks like a comment.
+const SHEET_ERRORS: [&str; 7] =
+    ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+
+/// Words that head a column more often than they name a node.
+const HEADINGS: [&str; 24] = [
+    "node", "vertex", "id", "name", "user", "person", "friend", "actor", "author", "gene",
+    "protein", "city", "country", "parent", "child", "head", "tail", "start", "end", "first",
+    "second", "ego", "alter", "column",
+];
 
 /// A first row that is a header in words of its own, or that counts the nodes and edges.
 pub(super) fn check_first_row(
@@ -53,19 +36,21 @@ pub(super) fn check_first_row(
     edges: &Edges,
     labels: &Labels,
 ) -> Parsed<()> {
-    let stands_out = is_set_apart(table, row) && !is_set_apart(table, row + 1);
-    let least = if stands_out { 2 } else { ENOUGH - 1 };
-    let Some((&first, rest)) = edges.ends.split_first().filter(|(_, rest)| rest.len() >= least)
-    else {
+    let Some((&first, rest)) = edges.ends.split_first().filter(|(_, rest)| !rest.is_empty()) else {
         return Ok(());
     };
-    let row = &table.sample[row];
+    let stands_out = is_set_apart(table, row) && !is_set_apart(table, row + 1);
+    let is_enough = rest.len() >= if stands_out { 2 } else { ENOUGH - 1 };
+    let (row, below) = (&table.sample[row], &table.sample[row + 1..]);
     let what = match labels {
+        _ if row.counts_from(0) && may_number_columns(table, row, below, first, rest) => {
+            "the numbers that pandas gives to columns"
+        }
         Labels::Integers(numbers) => {
             let [nodes, count] = first.map(|end| numbers[end as usize]);
             let largest =
                 || rest.as_flattened().iter().max().map_or(0, |&end| numbers[end as usize]);
-            let counts = count == rest.len() as i64 && row.fields.len() == 2;
+            let counts = is_enough && count == rest.len() as i64 && row.fields.len() == 2;
             if !counts || count <= largest() || !(largest()..=largest() + 1).contains(&nodes) {
                 return Ok(());
             }
@@ -78,9 +63,16 @@ pub(super) fn check_first_row(
                 mentions[end as usize] = mentions[end as usize].saturating_add(1);
             }
             let is_alone = |ends: &[u32; 2]| ends.iter().all(|&end| mentions[end as usize] == 1);
-            if !is_alone(&first)
-                || 10 * rest.iter().filter(|ends| is_alone(ends)).count() > rest.len()
-            {
+            let is_odd = || 10 * rest.iter().filter(|ends| is_alone(ends)).count() <= rest.len();
+            let stems = [0, 1].map(|column| stem(row.get(column)));
+            let is_like_nodes = below
+                .iter()
+                .any(|row| [0, 1].iter().any(|&end| stems.contains(&stem(row.get(end)))));
+            let are_words = !is_like_nodes && stems.iter().all(|stem| stem.chars().count() > 1);
+            let is_heading = |stem: &String| HEADINGS.contains(&&**stem);
+            let are_headings =
+                !is_like_nodes && (stems[0] == stems[1] || stems.iter().any(is_heading));
+            if !is_alone(&first) || !(are_headings || ((is_enough || are_words) && is_odd())) {
                 return Ok(());
             }
             "a title or a header, since its names never come again"
@@ -96,17 +88,53 @@ pub(super) fn check_first_row(
     ))
 }
 
-/// Comments such as `#python,#rust`, which are rows whose first name starts with a hash.
+/// The first word of a name, without case or digits: `city` for `City 1` and `city_b`.
+fn stem(name: &str) -> String {
+    name.chars().take_while(|letter| letter.is_alphabetic()).flat_map(char::to_lowercase).collect()
+}
+
+/// Whether a first row of `0,1` or `0,1,2` may be a header, and the graph would then be another.
+fn may_number_columns(
+    table: &Table,
+    row: &Row,
+    below: &[Row],
+    first: [u32; 2],
+    rest: &[[u32; 2]],
+) -> bool {
+    let is_csv = table.delimiter == b',';
+    let has_own_node = || !rest.as_flattened().contains(&first[0]);
+    // Numbered in order, a path starts with these very numbers.
+    let is_path = || rest.iter().zip(1..).all(|(&ends, node)| ends == [node, node + 1]);
+    if row.fields.len() == 2 {
+        return is_csv && rest.len() >= ENOUGH && has_own_node() && !is_path();
+    }
+    if rest.iter().any(|&ends| ends == first || ends == [first[1], first[0]]) {
+        let options = table.options;
+        let is_listed_again = options.directed != Some(true) || rest.contains(&first);
+        let is_mirrored =
+            below.iter().any(|row| row.fields == ["1", "0", "2"]) && !rest.contains(&first);
+        return !is_mirrored
+            && (!is_listed_again
+                || options.weight.is_wanted()
+                || options.combine == Combine::Count);
+    }
+    let above_fractions = below.iter().all(|row| row.get(2).contains(['.', ',']));
+    is_csv || above_fractions || (has_own_node() && !is_path())
+}
+
+/// Comments such as `#python,#rust` or `%rate,GDP`, which are rows whose first name starts with a
+/// comment mark.
 pub(super) fn check_comments(
     table: &Table,
     edges: &Edges,
     header: &Header,
     start: usize,
 ) -> Parsed<()> {
-    if table.options.comments.is_some() || edges.names.texts().len() == 0 {
+    if table.options.comments.is_some() {
         return Ok(());
     }
-    let has_hashtags = edges.names.texts().any(|name| name.starts_with('#'));
+    let nodes = LazyCell::new(|| edges.names.texts().collect::<HashSet<_>>());
+    let is_used = ['#', '%'].map(|mark| edges.names.texts().any(|name| name.starts_with(mark)));
     let is_csv = header.names.is_some() && table.delimiter != BLANKS;
     let from = match header.first_edge {
         0 if header.names.is_some() => start,
@@ -115,23 +143,34 @@ pub(super) fn check_comments(
     };
     let bytes = table.text.as_bytes();
     let rows = Records::new(table.text, table.delimiter, "");
-    for at in memchr::memchr_iter(b'#', &bytes[from..]).map(|at| from + at) {
-        let starts_line = at == 0 || matches!(bytes[at - 1], b'\n' | b'\r');
-        if !starts_line || !table.text[at + 1..].starts_with(char::is_alphanumeric) {
+    for at in memchr::memchr2_iter(b'#', b'%', &bytes[from..]).map(|at| from + at) {
+        if at > 0 && !matches!(bytes[at - 1], b'\n' | b'\r') {
             continue;
         }
         let mut row = rows.between(at, line_end(table.text, at), Progress::NONE);
-        let fits = row.advance().unwrap_or(false) && row.fields.len() == table.width;
-        if fits
-            && (has_hashtags
+        if !row.advance().unwrap_or(false) || row.fields.len() != table.width.max(2) {
+            continue;
+        }
+        let (mark, source, target) = (char::from(bytes[at]), &*row.fields[0], &*row.fields[1]);
+        if SHEET_ERRORS.contains(&source) {
+            let message = format!("{source} is a spreadsheet's error, not a node; mend the row");
+            return Err(invalid(at, message));
+        } else if edges.names.texts().len() == 0 {
+            continue;
+        }
+        let is_percent = mark == '%';
+        // A hash often turns an edge off, and a percent sign seldom does.
+        let is_edge = source[1..].starts_with(char::is_alphanumeric)
+            && (is_used[usize::from(is_percent)]
                 || is_csv
-                || row.fields.get(1).is_some_and(|name| name.starts_with('#')))
-        {
+                || target.starts_with(mark)
+                || (is_percent && nodes.contains(target) && !nodes.contains(&source[1..])));
+        if is_edge || (is_used[usize::from(is_percent)] && nodes.contains(source)) {
             return Err(ambiguous(
                 at,
                 format!(
-                    "the line may be a comment, or an edge from {}; pass comments=\"#\" or comments=\"\"",
-                    Quoted(&row.fields[0])
+                    "the line may be a comment, or an edge from {}; pass comments=\"{mark}\" or comments=\"\"",
+                    Quoted(source)
                 ),
             ));
         }
@@ -139,7 +178,7 @@ pub(super) fn check_comments(
     Ok(())
 }
 
-/// `NA` or `Total` among nodes that are otherwise numbers.
+/// `NA`, `#REF!` or `Total` among nodes that are otherwise numbers.
 pub(super) fn check_placeholders(
     table: &Table,
     edges: &Edges,
@@ -147,7 +186,13 @@ pub(super) fn check_placeholders(
     start: usize,
 ) -> Parsed<()> {
     let is_placeholder = |name: &str| {
-        is_missing(name) || ["total", "sum"].iter().any(|word| word.eq_ignore_ascii_case(name))
+        let has_other_digits = !name.is_ascii() && name.chars().all(char::is_numeric);
+        is_missing(name)
+            || has_other_digits
+            || SHEET_ERRORS.contains(&name)
+            || ["total", "sum", "inf", "infinity"]
+                .iter()
+                .any(|word| word.eq_ignore_ascii_case(name))
     };
     let mut words = edges.names.texts().filter(|name| whole_number(name).is_none()).peekable();
     if words.peek().is_none() || !words.all(is_placeholder) {
@@ -160,7 +205,7 @@ pub(super) fn check_placeholders(
             return Err(invalid(
                 records.at,
                 format!(
-                    "the nodes are numbers, so {} is none of them; remove the row",
+                    "the nodes are numbers, so {} is none of them; mend or remove the row",
                     Quoted(name)
                 ),
             ));

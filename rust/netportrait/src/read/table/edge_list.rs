@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::header::Header;
-use super::{Roles, Row, Table, dialect, dicts, doubts};
+use super::{Roles, Row, Table, columns, dialect, dicts, doubts};
 use crate::Progress;
 use crate::read::content::{Content, Edges};
 use crate::read::fault::{Fault, Parsed, ambiguous, invalid, listed};
@@ -35,6 +35,10 @@ pub(super) fn read(table: &Table, header: Header, progress: Progress) -> Parsed<
     } else {
         let layout = Layout::new(table, header.names.as_deref(), rows)?;
         let edges = layout.read_parts(table, start, rows, progress)?;
+        if let Some(third) = layout.roles.third {
+            let records = table.records.starting(start, progress.part(0.0));
+            columns::check_layers(records, &edges, [layout.roles.ends[1], third])?;
+        }
         (edges, layout.roles.ends, layout.roles.describe())
     };
     edges.directed = dialect::declared_direction(table.preamble);
@@ -82,7 +86,7 @@ impl<'a> Layout<'a> {
             roles.third = Some(2);
         }
         if let Some(third) = roles.third {
-            doubts::check_three_columns(rows, [roles.ends[0], roles.ends[1], third])?;
+            columns::check_sample(rows, [roles.ends[0], roles.ends[1], third])?;
         }
         if let Some(first) = rows.first() {
             roles.settle_direction(&first.fields);

@@ -1,10 +1,12 @@
 //! Where a list of edges starts, and what its columns are called.
 
+use foldhash::HashSet;
+
 use super::roles::{known_ends, simplified};
 use super::{MAX_TITLES, Row, Table};
 use crate::read::fault::{Parsed, ambiguous};
-use crate::read::numbers::{is_missing, is_number};
-use crate::read::records::{BLANKS, Records};
+use crate::read::numbers::{is_missing, is_number, small_integer};
+use crate::read::records::{BLANKS, Records, is_rule};
 use crate::read::text::lines;
 
 #[derive(Default)]
@@ -18,19 +20,41 @@ impl Header {
     fn at(table: &Table, row: usize) -> Self {
         let mut names: Vec<String> =
             table.sample[row].fields.iter().map(|n| n.to_string()).collect();
-        // R numbers the rows, and has no name for that column.
-        let below = &table.sample[row + 1..];
-        let is_numbered = |(edge, number): (&Row, usize)| {
-            edge.fields.len() == names.len() + 1 && edge.get(0) == number.to_string()
-        };
-        if table.text[table.sample[row].at..].starts_with('"')
-            && !below.is_empty()
-            && below.iter().zip(1..).all(is_numbered)
-        {
+        if heads_row_names(table, row) {
             names.insert(0, String::new());
         }
         Self { names: Some(names), first_edge: row + 1 }
     }
+}
+
+/// Whether a row is a header as R writes it, with no name for the first column, which names the rows.
+fn heads_row_names(table: &Table, row: usize) -> bool {
+    let (header, below) = (&table.sample[row], &table.sample[row + 1..]);
+    let is_quoted = |row: &Row| table.text[row.at..].starts_with('"');
+    let has_default_names = header.fields.iter().zip(1..).all(|(name, number)| {
+        name.strip_prefix(['V', 'X']).and_then(small_integer) == Some(number)
+    });
+    let mut row_names = HashSet::default();
+    header.fields.len() > 1
+        && !below.is_empty()
+        && !header.fields.iter().any(|name| is_number(name))
+        && below
+            .iter()
+            .all(|row| row.fields.len() == header.fields.len() + 1 && row_names.insert(row.get(0)))
+        && (has_default_names || (is_quoted(header) && below.iter().all(is_quoted)))
+}
+
+/// Whether a rule with a stroke for each field follows this row, as in Markdown.
+fn is_underlined(table: &Table, row: usize) -> bool {
+    let (header, next) = (&table.sample[row], table.sample.get(row + 1));
+    let gap = &table.text[header.end..next.map_or(table.text.len(), |next| next.at)];
+    lines(gap).next().is_some_and(|line| {
+        let strokes = line.split(|mark| !"-=".contains(mark)).filter(|part| !part.is_empty());
+        // Dashes under every row are a grid.
+        is_rule(line)
+            && strokes.count() == header.fields.len()
+            && (line.contains(['|', '=']) || !is_set_apart(table, row + 1))
+    })
 }
 
 /// A header that its names give away, in a row or in a comment above the rows.
@@ -117,7 +141,7 @@ pub(super) fn is_set_apart(table: &Table, row: usize) -> bool {
 /// Whether a row is a title: words that do not fit the table below them.
 pub(super) fn is_title(table: &Table, row: usize) -> bool {
     let (title, below) = (&table.sample[row], &table.sample[row + 1..]);
-    let Some(last) = below.last() else {
+    let Some(last) = below.last().filter(|_| !heads_row_names(table, row)) else {
         return false;
     };
     let width = title.fields.len();
@@ -139,8 +163,8 @@ pub(super) fn is_title(table: &Table, row: usize) -> bool {
     has_words && table.width > 1 && (width == 1 || above_numbers || is_set_apart(table, row))
 }
 
-/// Takes a row for a header if the caller says so, if it holds a name that the caller gave, or if
-/// it has words where the rows below have numbers.
+/// Takes a row for a header if the caller says so, if it holds a name that the caller gave, if it
+/// is laid out as one, or if it has words where the rows below have numbers.
 pub(super) fn guess(table: &Table, row: usize) -> Header {
     let options = table.options;
     let (first, below) = (&table.sample[row], &table.sample[row + 1..]);
@@ -156,7 +180,13 @@ pub(super) fn guess(table: &Table, row: usize) -> Header {
         let recurs = |field: &str| {
             !field.is_empty() && below.iter().any(|row| [row.get(0), row.get(1)].contains(&field))
         };
+        let above_names = !below.is_empty()
+            && below.iter().all(|row| !is_number(row.get(0)) && !is_number(row.get(1)));
         first.fields.iter().any(|field| is_asked(field))
+            || heads_row_names(table, row)
+            || is_underlined(table, row)
+            || (first.get(0).is_empty() && first.counts_from(1))
+            || (above_names && first.counts_from(0))
             || (first.fields.iter().all(|field| !is_number(field))
                 && !first.fields.iter().take(2).any(|field| recurs(field))
                 && (0..first.fields.len()).any(heads_numbers))

@@ -3,6 +3,7 @@
 //! The first rows decide the delimiter, the titles and header, and which of the two it is. The
 //! rest is then held to that layout, so that a wrong guess ends in an error and not in a graph.
 
+mod columns;
 mod dense;
 mod dialect;
 mod dicts;
@@ -17,6 +18,7 @@ pub(super) use roles::Roles;
 
 use super::content::Content;
 use super::fault::Parsed;
+use super::numbers::small_integer;
 use super::records::Records;
 use super::text::line_end;
 use super::{Format, ReadOptions, Reading};
@@ -93,7 +95,8 @@ impl<'a> Table<'a> {
         let delimiter = options
             .delimiter
             .map_or_else(|| dialect::delimiter(&text[start..], comments), |mark| mark as u8);
-        let records = Records::new(text, delimiter, comments);
+        let mut records = Records::new(text, delimiter, comments);
+        records.is_drawn = dialect::is_drawn(&text[start..]);
 
         let mut sample: Vec<Row> = Vec::new();
         let mut cursor = records.starting(start, Progress::NONE);
@@ -123,6 +126,13 @@ impl<'a> Table<'a> {
 }
 
 impl Row<'_> {
+    /// Whether the fields from `column` on are 0, 1, ..., as pandas names columns by default.
+    fn counts_from(&self, column: usize) -> bool {
+        let mut names = self.fields.iter().skip(column).zip(0..);
+        self.fields.len() >= column + 2
+            && names.all(|(name, number)| small_integer(name) == Some(number))
+    }
+
     fn get(&self, column: usize) -> &str {
         self.fields.get(column).map_or("", |field| field)
     }
