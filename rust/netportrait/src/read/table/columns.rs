@@ -14,6 +14,9 @@ use crate::read::records::Records;
 /// A first column with more values than this is not taken for layers.
 const MAX_LAYERS: usize = 1000;
 
+/// A third column that has shown few values after this many rows is not read to its end.
+const TRIAL_ROWS: usize = 20_000;
+
 /// This many rising numbers are an index, even with gaps where rows were filtered out.
 const LONG_RISE: usize = 20;
 
@@ -69,7 +72,13 @@ pub(super) fn check_layers(mut records: Records, edges: &Edges, columns: [usize;
     }
     let start = records.end();
     let mut values = [HashSet::default(), HashSet::default()];
+    let least_nodes = ENOUGH.max(2 * layers.len());
+    let mut rows = 0;
     while records.advance()? {
+        rows += 1;
+        if rows == TRIAL_ROWS && values[1].len() < least_nodes {
+            return Ok(());
+        }
         for (values, column) in values.iter_mut().zip(columns) {
             match records.fields.get(column) {
                 Some(value) if may_be_node(value) => values.insert(value.clone()),
@@ -78,7 +87,7 @@ pub(super) fn check_layers(mut records: Records, edges: &Edges, columns: [usize;
         }
     }
     let [second, third] = &values;
-    if third.len() < ENOUGH.max(2 * layers.len()) || !are_alike(second, third) {
+    if third.len() < least_nodes || !are_alike(second, third) {
         return Ok(());
     }
     Err(ask(
