@@ -41,6 +41,9 @@ LONG_CALLS = {
     "pair bins": lambda **work: netportrait.pairwise_divergence(
         [random_graph(300, weighted=True)] * 200, **work
     ),
+    "exact size": lambda **work: netportrait.ensemble_size(
+        random_graph(5000), "lcm", max_seconds=1e9, **work
+    ),
     "sample": lambda **work: netportrait.sample(random_graph(300_000), "lcm", size=20, **work),
     "rewire": lambda **work: netportrait.rewire(random_graph(5000), 10**10, **work),
     "null test": lambda **work: netportrait.null_test(random_graph(50_000), **work),
