@@ -3,7 +3,6 @@
 from functools import partial
 
 import igraph
-import netportrait
 import networks
 import networkx as nx
 import numpy as np
@@ -11,10 +10,12 @@ import rustworkx as rx
 from bench_portraits import rustworkx_tally
 from bench_weighted import correlation_distances, random_matrix
 from harness import against, best_time, case, duration, header, row, shared_data, time_and_peak
-from netportrait import Graph, pairwise_divergence, portrait, portrait_divergence
 from scipy import sparse
 from scipy.sparse import csgraph
 from scipy.spatial.distance import pdist
+
+import netportrait
+from netportrait import Graph, pairwise_divergence, portrait, portrait_divergence
 
 
 def without_netportrait(graphs):

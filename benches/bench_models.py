@@ -2,11 +2,12 @@
 
 from functools import partial
 
-import netportrait
 import networkit as nk
 import networkx as nx
 import numpy as np
 from harness import against, best_time, case, duration, header, row, shared_data, time_and_peak
+
+import netportrait
 from netportrait import Graph
 
 LARGE = {

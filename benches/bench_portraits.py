@@ -9,6 +9,7 @@ import networkx as nx
 import numpy as np
 import rustworkx as rx
 from harness import against, best_time, case, duration, header, row, shared_data, time_and_peak
+
 from netportrait import portrait
 
 PUBLIC = [

@@ -12,6 +12,7 @@ import igraph
 import numpy as np
 import rustworkx as rx
 from harness import against, best_time, case, duration, header, row, time_and_peak
+
 from netportrait import read_graph
 
 

@@ -1,13 +1,14 @@
 """Edge swaps, null tests, and the evidence for the default length of a chain."""
 
 import igraph
-import netportrait
 import networkit as nk
 import numpy as np
 import rustworkx as rx
 from bench_models import corpus, heavy_tailed, timed, to_networkit
 from harness import against, best_time, case, duration, header, row
 from scipy.special import xlogy
+
+import netportrait
 
 MODELS = ("cm", "ccm", "lcm", "lccm")
 

@@ -11,13 +11,14 @@ from functools import partial
 from pathlib import Path
 
 import igraph
-import netportrait as npt
 import networkx as nx
 import numpy as np
 import rustworkx as rx
 from bench_portraits import time_igraph
 from harness import against, best_time, case, duration, header, row
 from scipy import sparse
+
+import netportrait as npt
 
 FUNCTIONS = {
     "Graph": npt.Graph,

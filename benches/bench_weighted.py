@@ -6,8 +6,9 @@ import networkit
 import networks
 import numpy as np
 from harness import against, best_time, case, duration, header, row, shared_data, time_and_peak
-from netportrait import portrait, portrait_divergence, portraits
 from scipy.sparse import csgraph
+
+from netportrait import portrait, portrait_divergence, portraits
 
 WEIGHTS = {
     "real": lambda rng, count: rng.random(count),

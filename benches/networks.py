@@ -1,10 +1,11 @@
 """Seeded synthetic networks and the public ones, as rustworkx graphs."""
 
-import netportrait
 import numpy as np
 import rustworkx as rx
 from harness import shared_data
 from scipy.spatial import Delaunay
+
+import netportrait
 
 
 def from_edges(edges, num_nodes, directed=False):

@@ -2,13 +2,14 @@
 
 from math import factorial, log, prod
 
-import netportrait as npt
 import networkx as nx
 import numpy as np
 from common import draw, parser, print_table, save, to_networkx
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from networkx.algorithms.isomorphism import tree_isomorphism
+
+import netportrait as npt
 
 SAMPLES = 100
 

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import netportrait as npt
 import numpy as np
 from common import parser, print_table, save
 from matplotlib.figure import Figure
@@ -14,6 +13,8 @@ from sklearn.model_selection import (
     cross_val_score,
 )
 from sklearn.svm import SVC
+
+import netportrait as npt
 
 GAMMAS, PENALTIES = (0.001, 0.01, 0.1, 1, 10), (1, 10, 100)
 

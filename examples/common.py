@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from io import BytesIO
 from pathlib import Path
 
-import netportrait as npt
 import networkx as nx
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image
+
+import netportrait as npt
 
 
 def parser(description: str | None, *, data: bool = False) -> ArgumentParser:

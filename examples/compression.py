@@ -1,9 +1,10 @@
 """Hébert-Dufresne et al., Tables 1 and 2 and Fig. 6: which model compresses real networks best."""
 
-import netportrait as npt
 import numpy as np
 from common import parser, print_table, save
 from matplotlib.figure import Figure
+
+import netportrait as npt
 
 MODELS = ("cm", "ccm", "lcm", "lccm")
 BIOLOGICAL = ("brain", "ecology", "genetic", "protein")

@@ -1,9 +1,10 @@
 """Bagrow and Bollt, Fig. 1: three networks and their portraits, and two graphs that share one."""
 
-import netportrait as npt
 import networkx as nx
 from common import draw, parser, print_table, save, to_networkx
 from matplotlib.figure import Figure
+
+import netportrait as npt
 
 args = parser(__doc__, data=True).parse_args()
 graphs = {

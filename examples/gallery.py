@@ -1,10 +1,11 @@
 """The portraits of four kinds of network, each of 10,000 nodes."""
 
-import netportrait as npt
 import networkx as nx
 from common import parser, print_table, save
 from matplotlib import rcParams
 from matplotlib.figure import Figure
+
+import netportrait as npt
 
 args = parser(__doc__).parse_args()
 graphs = {

@@ -2,9 +2,10 @@
 
 from itertools import combinations
 
-import netportrait as npt
 from common import parser, print_table, save
 from matplotlib.figure import Figure
+
+import netportrait as npt
 
 LAYERS = {
     "arabidopsis_genetic": [

@@ -1,10 +1,11 @@
 """Bagrow and Bollt, Fig. 2: divergences within and between ER and BA graphs of mean degree 6."""
 
-import netportrait as npt
 import networkx as nx
 import numpy as np
 from common import parser, print_table, save
 from matplotlib.figure import Figure
+
+import netportrait as npt
 
 SIZES, GRAPHS = (100, 300, 1000), 50
 

@@ -1,10 +1,11 @@
 """Bagrow and Bollt, Fig. 3: how far a graph moves under random and degree-preserving rewiring."""
 
-import netportrait as npt
 import networkx as nx
 import numpy as np
 from common import parser, print_table, save
 from matplotlib.figure import Figure
+
+import netportrait as npt
 
 CHANGES, GRAPHS = (1, 3, 10, 30, 100, 300, 1000, 3000), 100
 

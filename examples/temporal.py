@@ -1,11 +1,12 @@
 """Bagrow and Bollt, Figs. 5 to 7, on the contacts in a hospital ward: time and weights."""
 
-import netportrait as npt
 import numpy as np
 from common import draw, parser, print_table, save, to_networkx
 from matplotlib.figure import Figure
 from scipy.spatial.distance import squareform
 from scipy.stats import spearmanr
+
+import netportrait as npt
 
 # The record starts on a Monday at 13:00. Its last hour, past four whole days, is left out.
 DAYS, PARTS = ("Mon", "Tue", "Wed", "Thu", "Fri"), ("am", "pm", "night")

@@ -7,6 +7,7 @@ from functools import cache
 import networkx as nx
 import numpy as np
 from hypothesis import strategies as st
+
 from netportrait import Graph
 
 MODELS = ("cm", "ccm", "lcm", "lccm")

@@ -13,10 +13,11 @@ import sys
 from pathlib import Path
 from typing import get_args
 
-import netportrait
 import networkx as nx
 import numpy as np
 import pytest
+
+import netportrait
 from netportrait import Portrait, pairwise_divergence, read_graph, read_graphs
 from netportrait._cli import main, output, parser
 from netportrait._read.options import Format

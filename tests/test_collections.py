@@ -12,6 +12,10 @@ import numpy as np
 import pytest
 import rustworkx as rx
 from distributed import Client, LocalCluster
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import squareform
+from sklearn.neighbors import NearestNeighbors
+
 from netportrait import (
     Graph,
     consecutive_divergence,
@@ -20,9 +24,6 @@ from netportrait import (
     portrait_divergence,
     portraits,
 )
-from scipy.cluster.hierarchy import linkage
-from scipy.spatial.distance import squareform
-from sklearn.neighbors import NearestNeighbors
 
 GRAPHS = [nx.gnm_random_graph(20 + seed, 40, seed) for seed in range(9)] + [nx.empty_graph(3)]
 STACK = np.triu(np.random.default_rng(0).random((7, 15, 15)), 1)

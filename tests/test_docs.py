@@ -7,8 +7,9 @@ import re
 import shutil
 from pathlib import Path
 
-import netportrait
 import pytest
+
+import netportrait
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -14,8 +14,9 @@ import pyarrow as pa
 import pytest
 import scipy.io
 import scipy.sparse
-from netportrait import Graph, read_graph, read_graphs
 from reading import edges_of, read
+
+from netportrait import Graph, read_graph, read_graphs
 
 
 def random_graph(directed, seed):

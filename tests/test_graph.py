@@ -12,8 +12,9 @@ import pytest
 import rustworkx as rx
 from hypothesis import given
 from hypothesis import strategies as st
-from netportrait import Graph, portrait, portrait_divergence, sample
 from scipy import sparse
+
+from netportrait import Graph, portrait, portrait_divergence, sample
 
 
 def content(graph):

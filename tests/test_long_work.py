@@ -10,10 +10,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
-import netportrait
 import numpy as np
 import pytest
 import rustworkx as rx
+
+import netportrait
 from netportrait import Graph, portrait
 
 

@@ -11,6 +11,8 @@ import pytest
 from ensembles import MODELS, cayley_tree, corpus, kept_by, networkx_graphs
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import optimize
+
 from netportrait import (
     Graph,
     constraints,
@@ -19,7 +21,6 @@ from netportrait import (
     onion_decomposition,
     select_model,
 )
-from scipy import optimize
 
 
 def terms(graph, model):

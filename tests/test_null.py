@@ -8,9 +8,10 @@ import networkx as nx
 import numpy as np
 import pytest
 from ensembles import MODELS, cayley_tree
+from scipy import stats
+
 from netportrait import Graph, null_test, portrait, portrait_divergence, sample
 from netportrait._types import Measure
-from scipy import stats
 
 KARATE, LES_MISERABLES = nx.karate_club_graph(), nx.les_miserables_graph()
 

@@ -6,6 +6,7 @@ import pytest
 import rustworkx as rx
 from ensembles import corpus, networkx_graphs, to_networkx
 from hypothesis import given
+
 from netportrait import Graph, onion_decomposition
 
 

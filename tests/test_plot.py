@@ -3,12 +3,13 @@
 import io
 
 import matplotlib
-import netportrait
 import numpy as np
 import pytest
 import rustworkx as rx
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
+
+import netportrait
 from netportrait import Graph, plot
 
 KARATE = rx.generators.karate_club_graph()

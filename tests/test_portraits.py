@@ -6,13 +6,14 @@ import pickle
 from collections import Counter
 from pathlib import Path
 
-import netportrait
 import networkx as nx
 import numpy as np
 import pytest
 import rustworkx as rx
 from hypothesis import given
 from hypothesis import strategies as st
+
+import netportrait
 from netportrait import Graph, Portrait, divergence_by_distance, portrait, portrait_divergence
 
 FIXTURES = Path(__file__).parent / "fixtures"

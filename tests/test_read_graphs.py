@@ -8,8 +8,9 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from netportrait import read_graph, read_graphs
 from reading import as_file, edges_of, split
+
+from netportrait import read_graph, read_graphs
 
 AB, BC, CD = ("a", "b"), ("b", "c"), ("c", "d")
 

@@ -3,6 +3,7 @@
 import csv
 
 import pytest
+
 from netportrait import read_graph, read_graphs
 
 MULTIPLEX = {"columns": "layer,source,target,weight"}

@@ -7,8 +7,9 @@ import pytest
 from ensembles import MODELS, cayley_tree, corpus, kept_by, networkx_graphs, to_networkx
 from hypothesis import given
 from hypothesis import strategies as st
-from netportrait import Graph, pairwise_divergence, rewire, sample
 from scipy import stats
+
+from netportrait import Graph, pairwise_divergence, rewire, sample
 
 seeds = st.integers(0, 2**32)
 

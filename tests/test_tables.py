@@ -9,8 +9,9 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from netportrait import Graph, read_graph, read_graphs
 from reading import edges_of, read
+
+from netportrait import Graph, read_graph, read_graphs
 
 CLEAN = "source,target,weight\nAnn Lee,Bob,1.5\nBob,Cy,1250.25\nCy,Ann Lee,3\nCy,Dee,0.5\n"
 EDGES = [("Ann Lee", "Bob", 1.5), ("Ann Lee", "Cy", 3), ("Bob", "Cy", 1250.25), ("Cy", "Dee", 0.5)]

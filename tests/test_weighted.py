@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from netportrait import Graph, portrait, portrait_divergence, portraits
 from scipy import sparse
 from scipy.sparse import csgraph
+
+from netportrait import Graph, portrait, portrait_divergence, portraits
 
 
 def path(*weights):
