@@ -17,7 +17,7 @@ pub const LANES: usize = 32;
 const CACHED_NODES: usize = 8192;
 const LOOK_AHEAD: usize = 4;
 
-const FEW_ARCS: usize = 4;
+const FEW_ARCS: usize = 6;
 
 /// A node's distance from each source.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -153,7 +153,15 @@ fn gather<S: Simd>(
 ) -> (Vectors<S>, usize) {
     let (mut best, mut relaxed) = ([f64x8::splat(simd, f64::INFINITY); LANES / 8], 0);
     // Among a few arcs, relaxing all that lead anywhere is cheaper than a mispredicted choice.
-    let since = if arcs.len() <= FEW_ARCS { 0 } else { since };
+    if arcs.len() <= FEW_ARCS {
+        for &(from, length) in arcs {
+            let mark = marks[from as usize];
+            if mark.changed > 0 {
+                relax(simd, &mut best, &table[mark.place as usize], length);
+            }
+        }
+        return (best, arcs.len());
+    }
     for arcs in arcs.chunks(64) {
         let is_news = |&(from, _): &(u32, f64)| u64::from(marks[from as usize].changed > since);
         let mut news = arcs.iter().rev().fold(0, |news, arc| 2 * news + is_news(arc));
@@ -161,12 +169,17 @@ fn gather<S: Simd>(
         while news != 0 {
             let (from, length) = arcs[news.trailing_zeros() as usize];
             news &= news - 1;
-            for (best, from) in best.iter_mut().zip(&table[marks[from as usize].place as usize].0) {
-                *best = best.min(f64x8::load_array_ref(simd, from) + length);
-            }
+            relax(simd, &mut best, &table[marks[from as usize].place as usize], length);
         }
     }
     (best, relaxed)
+}
+
+#[inline(always)]
+fn relax<S: Simd>(simd: S, best: &mut Vectors<S>, from: &Lanes, length: f64) {
+    for (best, from) in best.iter_mut().zip(&from.0) {
+        *best = best.min(f64x8::load_array_ref(simd, from) + length);
+    }
 }
 
 /// Returns whether any lane got shorter.
