@@ -94,8 +94,9 @@ def weighted_large():
 @case
 def sampled_edges():
     """A BA and an ER graph of 8,000 nodes with real weights, whose bins come from a sample."""
+    shapes = [networks.ba(8000), networks.er(8000)]
     pair = [
-        networks.with_weights(make(8000), WEIGHTS["real"]) for make in (networks.ba, networks.er)
+        networks.with_weights(graph, WEIGHTS["real"], seed) for seed, graph in enumerate(shapes)
     ]
     header(
         "Budget", "Largest error in a bin's share", "Divergence", "Weights times 0.1", "Times 3.7"
