@@ -1,6 +1,7 @@
 """Every public function through every interface, to find what is out of line."""
 
 import _thread
+import signal
 import subprocess
 import sys
 import tempfile
@@ -131,6 +132,9 @@ def interrupts():
         "sample": partial(npt.sample, graph, "lccm"),
         "null_test": partial(npt.null_test, graph),
     }
+
+    # A process that was started in the background inherits an ignored SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def wait(call, delay):
         timer = threading.Timer(delay, _thread.interrupt_main)

@@ -3,6 +3,7 @@
 import _thread
 import multiprocessing
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -51,6 +52,15 @@ LONG_CALLS = {
 }
 
 
+@pytest.fixture
+def ctrl_c_enabled():
+    """A process that was started in the background inherits an ignored SIGINT."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
+@pytest.mark.usefixtures("ctrl_c_enabled")
 @pytest.mark.parametrize("name", LONG_CALLS)
 def test_ctrl_c_stops_the_work_and_the_next_call_is_good(name):
     expected, pressed = small_job(), []
