@@ -30,10 +30,10 @@ class Cluster:
             slots = getattr(executor, "_max_workers", None)
         #: How many tasks run at once.
         self.slots: int = slots or os.cpu_count() or 1
-        #: The `work` for a task. An executor has a slot for each core, so a task gets one thread.
-        #: Tasks in this process can be stopped, through their progress callback.
+        # Tasks in this process can be stopped, through their progress callback.
         self._stopped = False
         stop = self._raise_if_stopped if isinstance(executor, ThreadPoolExecutor) else None
+        #: The `work` for a task. An executor has a slot for each core, so a task gets one thread.
         self.work = (1 if threads is None else threads, stop)
 
     def share(self, value: T) -> T:

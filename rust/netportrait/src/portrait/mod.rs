@@ -63,7 +63,7 @@ pub fn portrait(graph: &Graph, options: &PortraitOptions, progress: Progress) ->
         ));
     }
     let cells = hops::search(graph, &chosen, progress)?.into_cells(0);
-    let num_sources = chosen.iter().filter(|&&is| is).count();
+    let num_sources = sources::count_sources(&chosen);
     Ok(Portrait::new(graph.num_nodes(), num_sources, cells, None))
 }
 

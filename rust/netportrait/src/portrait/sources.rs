@@ -56,3 +56,8 @@ impl Sources {
         Ok(chosen)
     }
 }
+
+/// How many nodes are [chosen](Sources::choose).
+pub(super) fn count_sources(chosen: &[bool]) -> usize {
+    chosen.iter().filter(|&&is| is).count()
+}

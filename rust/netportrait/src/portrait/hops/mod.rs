@@ -25,7 +25,7 @@ mod wave;
 use fearless_simd::Level;
 
 use self::{batch::Batch, component::Kernel, reach::Reach};
-use super::tally::Tally;
+use super::{sources::count_sources, tally::Tally};
 use crate::graph::{Adjacency, Traversal};
 use crate::parallel::share_out;
 use crate::{Graph, Progress, Result};
@@ -44,7 +44,7 @@ struct Search<'a> {
 
 /// Tallies the shells of the nodes that are `chosen`.
 pub(super) fn search(graph: &Graph, chosen: &[bool], progress: Progress) -> Result<Tally> {
-    let progress = progress.each_of(chosen.iter().filter(|&&is| is).count());
+    let progress = progress.each_of(count_sources(chosen));
     Search { level: Level::new(), kernel: None, progress }.graph(graph, chosen)
 }
 
@@ -97,7 +97,7 @@ impl Search<'_> {
     }
 
     fn small(self, arcs: &Adjacency, chosen: &[bool], tally: &mut Tally) -> Result<()> {
-        let sources = chosen.iter().map(|&is| u32::from(is)).sum();
+        let sources = count_sources(chosen) as u32;
         tally.add(0, 1, sources);
         small::search(self.level, arcs, chosen, tally);
         self.progress.advance(f64::from(sources))

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use super::trees::Forest;
 use super::twins::{Apart, Twins, candidates};
 use crate::graph::{Adjacency, positions};
+use crate::portrait::sources::count_sources;
 
 /// Walking down a tree costs its height at every step, which a few sources do not repay.
 const HEIGHT_PER_SOURCE: usize = 32;
@@ -36,7 +37,7 @@ pub struct Class {
 impl<'a> Quotient<'a> {
     /// `arcs` must be connected.
     pub fn undirected(arcs: &'a Adjacency, chosen: &[bool]) -> Self {
-        let sources = chosen.iter().filter(|&&is| is).count();
+        let sources = count_sources(chosen);
         let forest = Some(Forest::peel(arcs, chosen))
             .filter(|forest| forest.height() <= HEIGHT_PER_SOURCE * sources);
         let is_bare =

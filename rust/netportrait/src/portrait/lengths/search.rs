@@ -8,6 +8,7 @@ use super::prune::useful_arcs;
 use super::sweep::{LANES, Lanes, Sweep};
 use crate::graph::Rows;
 use crate::parallel::share_out;
+use crate::portrait::sources::count_sources;
 use crate::{Error, Graph, Progress, Result};
 
 /// After a batch on which sweeps did not pay, this many go to Dijkstra's algorithm unasked.
@@ -37,7 +38,7 @@ impl Network {
             let lengths = graph.lengths(node).unwrap_or_default().iter().copied();
             arcs.push_row(graph.neighbors(node).iter().copied().zip(lengths));
         }
-        let useful = useful_arcs(&arcs, chosen.iter().filter(|&&is| is).count(), memory, progress)?;
+        let useful = useful_arcs(&arcs, count_sources(chosen), memory, progress)?;
         let is_symmetric = useful.is_none() && !graph.is_directed();
         let mut network = Self::from_arcs(useful.unwrap_or(arcs), is_symmetric, progress)?;
         network.sources.retain(|&node| chosen[node as usize]);
