@@ -2,10 +2,11 @@
 
 use super::builder::{check_edges, merge_runs};
 use super::rows::move_to_front;
-use super::{Combine, Graph, GraphBuilder, MAX_EDGES, Rows};
+use super::{Adjacency, Combine, Graph, GraphBuilder, MAX_EDGES, Rows};
 use crate::{Error, Result};
 
-/// A dense row is searched for entries in runs of this many, which one vector test can skip.
+/// A dense row is searched for entries in runs of this many, which one vector test can skip or
+/// take whole.
 const RUN: usize = 16;
 
 /// The entries of a square matrix that are neither zero nor on the diagonal.
@@ -23,8 +24,10 @@ const RUN: usize = 16;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Matrix {
-    /// `(column, value)`, by increasing column.
-    rows: Rows<(u32, f64)>,
+    /// Increasing within each row.
+    columns: Adjacency,
+    /// One for each of those.
+    values: Vec<f64>,
 }
 
 /// How to read a [`Matrix`] as a graph.
@@ -73,19 +76,30 @@ impl Matrix {
                 "the matrix has {occupied} entries; the limit is {MAX_EDGES}"
             )));
         }
-        let mut rows = Rows::with_capacity(size, occupied + size);
+        let (mut columns, mut kept) =
+            (Rows::with_capacity(size, occupied), Vec::with_capacity(occupied));
         for (row, values) in values.chunks(size.max(1)).enumerate() {
-            for (first, values) in (0..).step_by(RUN).zip(values.chunks(RUN)) {
-                if values.iter().fold(false, |any, &value| any | (value.into() != 0.0)) {
-                    let entries = (first..u32::MAX).zip(values.iter().map(|&value| value.into()));
-                    rows.push_those(entries, |(column, value)| {
-                        (value != 0.0) & (column as usize != row)
-                    });
+            for (start, values) in [(0, &values[..row]), (row as u32 + 1, &values[row + 1..])] {
+                for (first, run) in (start..).step_by(RUN).zip(values.chunks(RUN)) {
+                    let is_entry = |&value: &T| value.into() != 0.0;
+                    if run.iter().fold(true, |all, value| all & is_entry(value)) {
+                        columns.extend(first..first + run.len() as u32);
+                        kept.extend(run.iter().map(|&value| value.into()));
+                    } else if any(run, is_entry) {
+                        let bit = |value| u32::from(is_entry(value));
+                        let mut entries =
+                            run.iter().rev().fold(0, |bits, value| 2 * bits + bit(value));
+                        while entries != 0 {
+                            columns.push(first + entries.trailing_zeros());
+                            kept.push(run[entries.trailing_zeros() as usize].into());
+                            entries &= entries - 1;
+                        }
+                    }
                 }
             }
-            rows.end_row();
+            columns.end_row();
         }
-        Ok(Self { rows })
+        Ok(Self { columns, values: kept })
     }
 
     /// From `[row, column]` positions and their values. Values at one position add up.
@@ -133,48 +147,49 @@ impl Matrix {
             });
             move_to_front(&mut entries[..merged], |entry| is_entry(&entry))
         });
-        Self { rows }
+        let values = rows.values().iter().map(|&(_, value)| value).collect();
+        Self { columns: rows.map(|(column, _)| column), values }
+    }
+
+    /// Every `([row, column], value)`, row by row.
+    fn entries(&self) -> impl Iterator<Item = ([u32; 2], f64)> + Clone {
+        self.columns.entries().map(<[u32; 2]>::from).zip(self.values.iter().copied())
     }
 
     /// The graph with an edge for each entry, except those that stand for an infinite length.
     pub fn to_graph(&self, options: MatrixOptions) -> Result<Graph> {
-        let mut rows = std::borrow::Cow::Borrowed(&self.rows);
-        if !options.reciprocal && rows.values().iter().any(|&(_, value)| value == f64::INFINITY) {
-            rows.to_mut().retain(|(_, value)| value != f64::INFINITY);
+        if !options.reciprocal && any(&self.values, |&value| value == f64::INFINITY) {
+            let finite = self.entries().filter(|&(_, value)| value != f64::INFINITY);
+            let finite = finite.map(|([row, column], value)| (row, (column, value)));
+            return Self::tidied(Rows::group(self.columns.len(), finite)).to_graph(options);
         }
-        check_values(&rows, options)?;
+        self.check_values(options)?;
 
         let weighted = options.weighted == Some(true);
-        let mut values: Vec<f64> = rows.values().iter().map(|&(_, value)| value).collect();
-        let symmetric =
-            symmetrise(&rows, &mut values, if weighted { options.rounding } else { f64::INFINITY });
-        if !symmetric {
-            values = rows.values().iter().map(|&(_, value)| value).collect();
-            if options.directed.is_none() {
-                check_both_triangles(&rows)?;
-            }
+        let mirrored = self.symmetrised(if weighted { options.rounding } else { f64::INFINITY });
+        let symmetric = mirrored.is_some();
+        if !symmetric && options.directed.is_none() {
+            self.check_both_triangles()?;
         }
+        let values = mirrored.unwrap_or_else(|| self.values.clone());
         let directed = options.directed.unwrap_or(!symmetric);
 
         // Usually the rows are those of the graph already, with nothing to merge or to refuse.
         let is_plain = (symmetric || directed) && options.combine == Combine::Shortest;
-        let length = |value: &f64| {
-            if options.reciprocal { value.recip() } else { *value }
-        };
-        let is_length = |value: &f64| (*value > 0.0) & (length(value) < f64::INFINITY);
-        if is_plain && if weighted { values.iter().all(is_length) } else { !options.reciprocal } {
-            let lengths = weighted.then(|| values.iter().map(length).collect());
+        let length = |value: f64| if options.reciprocal { value.recip() } else { value };
+        let is_odd = |&value: &f64| (value < 0.0) | (length(value) == f64::INFINITY);
+        if is_plain && !if weighted { any(&values, is_odd) } else { options.reciprocal } {
             return Ok(Graph {
-                adjacency: rows.map(|(column, _)| column),
-                lengths,
+                adjacency: self.columns.clone(),
+                lengths: weighted.then(|| values.into_iter().map(length).collect()),
                 directed,
                 reciprocal: options.reciprocal,
             });
         }
-        let arcs = rows.entries().map(|(row, (column, _))| [row, column]).zip(values);
+        let arcs = self.entries().map(|(position, _)| position).zip(values);
         let (edges, weights): (Vec<_>, Vec<_>) =
             arcs.filter(|([row, column], _)| !symmetric || row < column).unzip();
-        GraphBuilder::new(rows.len())
+        GraphBuilder::new(self.columns.len())
             .directed(directed)
             .both_ways(symmetric)
             .weights(weighted.then_some(&weights))
@@ -183,54 +198,63 @@ impl Matrix {
             .names(options.name_of)
             .build(&edges)
     }
-}
 
-fn check_values(rows: &Rows<(u32, f64)>, options: MatrixOptions) -> Result<()> {
-    let is_bad = |value: f64| value.is_nan() || (options.weighted.is_none() && value != 1.0);
-    let index = rows.values().iter().position(|&(_, value)| is_bad(value));
-    let Some((row, (column, weight))) = index.and_then(|index| rows.entries().nth(index)) else {
-        return Ok(());
-    };
-    let ends = [row, column].map(options.name_of);
-    Err(if weight.is_nan() {
-        Error::BadWeight { ends, weight, rule: "write 0 where there is no edge" }
-    } else {
-        Error::Ambiguous(format!(
-            "the matrix has entries other than 0 and 1, such as {weight} at ({}, {}); pass \
-             weight=True to use them as weights, or weight=False to ignore them",
-            ends[0], ends[1]
-        ))
-    })
-}
-
-fn check_both_triangles(rows: &Rows<(u32, f64)>) -> Result<()> {
-    let side = match rows.entries().filter(|(row, (column, _))| row < column).count() {
-        0 => "upper",
-        above if above == rows.values().len() => "lower",
-        _ => return Ok(()),
-    };
-    Err(Error::Ambiguous(format!(
-        "the {side} triangle of the matrix is empty; pass directed=False if it holds half of an \
-         undirected graph, or directed=True if its edges go one way"
-    )))
-}
-
-/// Whether the triangles mirror each other to within `rounding`. Along the way, both of two mirrored
-/// `values` become the smaller, so the order of the nodes does not matter.
-fn symmetrise(rows: &Rows<(u32, f64)>, values: &mut [f64], rounding: f64) -> bool {
-    // Walking the rows in order meets each row's entries left of the diagonal in order too.
-    let mut unmatched: Vec<_> = (0..rows.len() as u32).map(|row| rows.span(row)).collect();
-    (0..rows.len()).all(|row| {
-        unmatched[row].clone().all(|index| {
-            let (column, value) = rows.values()[index];
-            unmatched[column as usize].next().is_some_and(|mirror| {
-                let (mirror_column, other) = rows.values()[mirror];
-                let differs = value != other
-                    && (value - other).abs() > rounding * value.abs().min(other.abs());
-                (values[index], values[mirror]) =
-                    if other < value { (other, other) } else { (value, value) };
-                column as usize > row && mirror_column as usize == row && !differs
-            })
+    fn check_values(&self, options: MatrixOptions) -> Result<()> {
+        let is_bad = |&value: &f64| value.is_nan() | (options.weighted.is_none() & (value != 1.0));
+        let find = || self.entries().find(|(_, value)| is_bad(value));
+        let Some((position, weight)) = any(&self.values, is_bad).then(find).flatten() else {
+            return Ok(());
+        };
+        let ends = position.map(options.name_of);
+        Err(if weight.is_nan() {
+            Error::BadWeight { ends, weight, rule: "write 0 where there is no edge" }
+        } else {
+            Error::Ambiguous(format!(
+                "the matrix has entries other than 0 and 1, such as {weight} at ({}, {}); pass \
+                 weight=True to use them as weights, or weight=False to ignore them",
+                ends[0], ends[1]
+            ))
         })
-    })
+    }
+
+    fn check_both_triangles(&self) -> Result<()> {
+        let side = match self.columns.entries().filter(|(row, column)| row < column).count() {
+            0 => "upper",
+            above if above == self.values.len() => "lower",
+            _ => return Ok(()),
+        };
+        Err(Error::Ambiguous(format!(
+            "the {side} triangle of the matrix is empty; pass directed=False if it holds half of an \
+             undirected graph, or directed=True if its edges go one way"
+        )))
+    }
+
+    /// The values, if the triangles mirror each other to within `rounding`. Both of two mirrored ones
+    /// become the smaller, so the order of the nodes does not matter.
+    fn symmetrised(&self, rounding: f64) -> Option<Vec<f64>> {
+        let (columns, mut values) = (self.columns.values(), self.values.clone());
+        // Walking the rows in order meets each row's entries left of the diagonal in order too.
+        let mut unmatched: Vec<_> =
+            (0..self.columns.len() as u32).map(|row| self.columns.span(row)).collect();
+        for row in 0..unmatched.len() {
+            for index in unmatched[row].clone() {
+                let column = columns[index] as usize;
+                let mirror = unmatched[column].next()?;
+                let (value, other) = (values[index], values[mirror]);
+                let smaller = if other < value { other } else { value };
+                let differs = (value - other).abs() > rounding * smaller.abs();
+                if column < row || columns[mirror] as usize != row || differs {
+                    return None;
+                }
+                (values[index], values[mirror]) = (smaller, smaller);
+            }
+        }
+        Some(values)
+    }
+}
+
+/// `Iterator::any` without the early exit, which would keep it from using vectors.
+#[inline(always)]
+fn any<T>(values: &[T], test: impl Fn(&T) -> bool) -> bool {
+    values.iter().fold(false, |any, value| any | test(value))
 }

@@ -44,8 +44,13 @@ impl<T: Copy + Default> Rows<T> {
     }
 
     pub fn push_row(&mut self, row: impl IntoIterator<Item = T>) {
-        self.values.extend(row);
+        self.extend(row);
         self.end_row();
+    }
+
+    #[inline]
+    pub fn extend(&mut self, values: impl IntoIterator<Item = T>) {
+        self.values.extend(values);
     }
 
     /// Adds a value to the row that [`end_row`](Self::end_row) will close.
@@ -89,10 +94,6 @@ impl<T: Copy + Default> Rows<T> {
             *end = kept as u32;
         }
         self.values.truncate(kept);
-    }
-
-    pub fn retain(&mut self, keep: impl Fn(T) -> bool) {
-        self.shrink_rows(|_, row| move_to_front(row, &keep));
     }
 
     pub fn map<U>(&self, convert: impl FnMut(T) -> U) -> Rows<U> {
