@@ -1,7 +1,7 @@
 //! An order of sources in which each batch lies close together, and so shares most of its paths.
 
 use super::dijkstra::{Arcs, Dijkstra};
-use super::sweep::LANES;
+use super::lanes::LANES;
 use crate::graph::Adjacency;
 use crate::{Progress, Result};
 
@@ -11,7 +11,7 @@ const BALL_STEPS: usize = 4 * LANES;
 /// Fills each batch with the free nodes nearest to a seed, and takes the seeds along the trees of
 /// shortest paths, so that what one ball leaves over joins a ball close by.
 pub fn in_batches(arcs: &Arcs, progress: Progress) -> Result<Vec<u32>> {
-    // In a dense graph every node is close to every other.
+    // With so many arcs, every node is close to every other.
     if arcs.values().len() > LANES * arcs.len() {
         return Ok((0..arcs.len() as u32).collect());
     }
@@ -21,7 +21,7 @@ pub fn in_batches(arcs: &Arcs, progress: Progress) -> Result<Vec<u32>> {
         if is_free[seed as usize] {
             let mut steps = 0..BALL_STEPS;
             dijkstra.reset();
-            dijkstra.extend(arcs, &[seed], false, progress, |_, to| {
+            dijkstra.extend(arcs, seed, progress, |_, to| {
                 is_free[to as usize] && steps.next().is_some()
             })?;
             for &node in dijkstra.settled.iter().take(LANES - order.len() % LANES) {
@@ -41,7 +41,7 @@ fn along_trees(arcs: &Arcs, dijkstra: &mut Dijkstra, progress: Progress) -> Resu
     for root in [arcs.hub()].into_iter().chain(0..top) {
         if root_of[root as usize].is_none() {
             root_of[root as usize] = Some(root);
-            dijkstra.extend(arcs, &[root], false, progress, |from, to| {
+            dijkstra.extend(arcs, root, progress, |from, to| {
                 let is_ours = *root_of[to as usize].get_or_insert(root) == root;
                 if is_ours {
                     parent[to as usize] = from;

@@ -1,8 +1,8 @@
 //! Counting each source's lengths by bin.
 
+use super::lanes::LANES;
 use super::locator::Locator;
 use super::search::Block;
-use super::sweep::LANES;
 use crate::portrait::matrix::{Portrait, Scale};
 use crate::portrait::tally::Tally;
 use crate::{Error, Result};
@@ -44,9 +44,10 @@ impl Binner {
     fn add_rows<const WIDTH: usize>(&self, counts: &mut Counts, lengths: &[f64]) {
         let (sizes, _) = counts.sizes[..self.edges.len() * WIDTH].as_chunks_mut::<WIDTH>();
         for row in lengths.as_chunks::<WIDTH>().0 {
-            for (lane, &length) in row.iter().enumerate() {
-                sizes[self.locator.locate(length)][lane] += 1;
-            }
+            // In a loop of their own, the lookups need not wait for the stores.
+            let mut bins = [0; WIDTH];
+            bins.iter_mut().zip(row).for_each(|(bin, &length)| *bin = self.locator.locate(length));
+            (0..WIDTH).for_each(|lane| sizes[bins[lane]][lane] += 1);
         }
         for (bin, sizes) in sizes[..self.edges.len() - 1].iter().enumerate() {
             if sizes.iter().fold(0, |any, size| any | size) > 0 {

@@ -9,7 +9,7 @@ use crate::{Progress, Result};
 pub type Arcs = Rows<(u32, f64)>;
 
 /// Nodes between two looks for cancellation.
-const STRIDE: usize = 1 << 12;
+pub const STRIDE: usize = 1 << 12;
 
 pub struct Dijkstra {
     /// The nodes reached, nearest first.
@@ -18,8 +18,6 @@ pub struct Dijkstra {
     pub lengths: Vec<f64>,
     /// A length's bits, which order as it does, above the node.
     heap: BinaryHeap<Reverse<u128>>,
-    /// The most entries that the heap held.
-    pub widest: usize,
 }
 
 impl Dijkstra {
@@ -28,43 +26,30 @@ impl Dijkstra {
             settled: Vec::new(),
             lengths: vec![f64::INFINITY; num_nodes],
             heap: BinaryHeap::new(),
-            widest: 0,
         }
     }
 
     /// Finds each node's distance from `source`.
     pub fn search(&mut self, arcs: &Arcs, source: u32, progress: Progress) -> Result<()> {
         self.reset();
-        self.extend(arcs, &[source], false, progress, |_, _| true)
-    }
-
-    /// Settles the nodes that `sources` reach, roughly nearest first: once every node has some length,
-    /// which in a dense graph is at once, the other arcs are left alone.
-    pub fn order(&mut self, arcs: &Arcs, sources: &[u32], progress: Progress) -> Result<()> {
-        self.reset();
-        self.extend(arcs, sources, true, progress, |_, _| true)
+        self.extend(arcs, source, progress, |_, _| true)
     }
 
     pub fn reset(&mut self) {
-        self.widest = 0;
         self.settled.drain(..).for_each(|node| self.lengths[node as usize] = f64::INFINITY);
     }
 
-    /// Searches on from further `sources`. `improve` hears of each `(from, to)` that would shorten a
+    /// Searches on from a further `source`. `improve` hears of each `(from, to)` that would shorten a
     /// path, and may forbid it.
     pub fn extend(
         &mut self,
         arcs: &Arcs,
-        sources: &[u32],
-        is_rough: bool,
+        source: u32,
         progress: Progress,
         mut improve: impl FnMut(u32, u32) -> bool,
     ) -> Result<()> {
-        for &source in sources {
-            self.lengths[source as usize] = 0.0;
-            self.heap.push(Reverse(source.into()));
-        }
-        let mut unseen = arcs.len() - sources.len();
+        self.lengths[source as usize] = 0.0;
+        self.heap.push(Reverse(source.into()));
         while let Some(Reverse(entry)) = self.heap.pop() {
             let (length, node) = (f64::from_bits((entry >> 64) as u64), entry as u32);
             if length > self.lengths[node as usize] {
@@ -74,14 +59,9 @@ impl Dijkstra {
                 progress.check()?;
             }
             self.settled.push(node);
-            self.widest = self.widest.max(self.heap.len());
-            if is_rough && unseen == 0 {
-                continue;
-            }
             for &(next, step) in &arcs[node] {
                 let further = length + step;
                 if further < self.lengths[next as usize] && improve(node, next) {
-                    unseen -= usize::from(self.lengths[next as usize].is_infinite());
                     self.lengths[next as usize] = further;
                     self.heap.push(Reverse(u128::from(further.to_bits()) << 64 | u128::from(next)));
                 }

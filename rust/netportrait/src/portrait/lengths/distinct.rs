@@ -259,7 +259,7 @@ pub struct Feeder<'a> {
 impl Feeder<'_> {
     pub fn add(&mut self, lengths: &[f64], progress: Progress) -> Result<()> {
         let collector = self.collector;
-        let mut fresh = Vec::new();
+        let (mut fresh, mut indices) = (Vec::new(), Vec::new());
         for lengths in lengths.chunks(CHUNK) {
             fresh.clear();
             fresh.extend_from_slice(bytemuck::cast_slice(lengths));
@@ -269,10 +269,13 @@ impl Feeder<'_> {
             }
             self.drop_recent(&mut fresh);
 
-            let (parcels, locator) = (&mut self.parcels[..], &collector.locator);
+            // In a loop of their own, the lookups need not wait for the stores.
+            indices.clear();
+            indices
+                .extend(fresh.iter().map(|&bits| collector.locator.locate(f64::from_bits(bits))));
+            let parcels = &mut self.parcels[..];
             let filled = &mut self.filled[..parcels.len()];
-            for &bits in &fresh {
-                let index = locator.locate(f64::from_bits(bits));
+            for (&bits, &index) in fresh.iter().zip(&indices) {
                 let slot = usize::from(filled[index]) % PARCEL;
                 parcels[index][slot] = bits;
                 filled[index] = ((slot + 1) % PARCEL) as u8;
@@ -314,7 +317,7 @@ impl Feeder<'_> {
             }
             is_new
         });
-        if 4 * lengths.len() > 3 * before {
+        if 2 * lengths.len() > before {
             self.rests = RESTS;
         }
     }

@@ -10,9 +10,13 @@
 mod batches;
 mod binner;
 mod bins;
+mod bits;
+mod dense;
 mod dijkstra;
 mod distinct;
+mod lanes;
 mod locator;
+mod order;
 mod prune;
 mod search;
 mod sort;
@@ -27,7 +31,7 @@ pub use bins::{Bins, MAX_BINS};
 pub use distinct::DistinctLengths;
 
 use self::search::{Block, Found, Network};
-use self::{binner::Binner, dijkstra::Dijkstra, distinct::Collector, sweep::LANES};
+use self::{binner::Binner, dijkstra::Dijkstra, distinct::Collector, lanes::LANES};
 use super::{Portrait, PortraitOptions, Sources, are_weighted, each, shares};
 use crate::{Error, Graph, Progress, Result};
 

@@ -1,17 +1,21 @@
 //! Dropping the arcs of a dense graph that lie on no shortest path.
 //!
-//! A search over each node's few shortest arcs finds a detour for most of the long ones.
+//! A search over each node's few shortest arcs finds a detour for most of the long ones. One tree of
+//! shortest paths joins the clusters that those arcs leave apart.
 
-use super::dijkstra::Arcs;
+use super::dijkstra::{Arcs, Dijkstra};
 use super::search::{Found, Network};
 use crate::{Progress, Result};
 
-/// The arcs of each node that detours may use.
+/// How many of each node's arcs are short.
 const SHORTEST: usize = 8;
 
 /// Below this mean degree, times the share of nodes that are sources, the extra search costs more
 /// than it saves.
 const MIN_DEGREE: usize = 8 * SHORTEST;
+
+/// So it does in a matrix that is smaller than this.
+const MIN_NODES: usize = 160;
 
 /// A graph with the same shortest lengths, or `None` if too few arcs can go.
 pub fn useful_arcs(
@@ -20,7 +24,8 @@ pub fn useful_arcs(
     memory: usize,
     progress: Progress,
 ) -> Result<Option<Arcs>> {
-    if arcs.values().len() / arcs.len() * sources < MIN_DEGREE * arcs.len() {
+    let degree = arcs.values().len() / arcs.len();
+    if arcs.len() < MIN_NODES || degree * sources < MIN_DEGREE * arcs.len() {
         return Ok(None);
     }
     let bits = arcs.values().iter().map(|&(_, length)| length.to_bits());
@@ -31,10 +36,6 @@ pub fn useful_arcs(
     if (2.0 * most * arcs.len() as f64).is_infinite() || !has_detours(arcs, margin) {
         return Ok(None);
     }
-
-    let mut short_arcs = Arcs::with_capacity(arcs.len(), SHORTEST * arcs.len());
-    let mut buffer = Vec::new();
-    arcs.iter().for_each(|row| short_arcs.push_row(shortest(row, &mut buffer).iter().copied()));
 
     let new_state = || (vec![usize::MAX; arcs.len()], Vec::new());
     let keep_useful = |(place, kept): &mut (Vec<usize>, Vec<_>), found: Found| {
@@ -50,9 +51,27 @@ pub fn useful_arcs(
         }
         Ok(())
     };
-    let detours = Network::from_arcs(short_arcs, false, progress)?;
+    let detours = Network::from_arcs(skeleton(arcs, progress)?, false, progress)?;
     let (kept, _) = detours.search(memory, progress.part(0.0), new_state, keep_useful)?;
     Ok(Some(Arcs::group(arcs.len(), kept.iter().flat_map(|(_, kept)| kept).copied())))
+}
+
+/// The arcs that detours may use.
+fn skeleton(arcs: &Arcs, progress: Progress) -> Result<Arcs> {
+    let mut parents: Vec<u32> = (0..arcs.len() as u32).collect();
+    Dijkstra::new(arcs.len()).extend(arcs, arcs.hub(), progress, |from, to| {
+        parents[to as usize] = from;
+        true
+    })?;
+    let (mut chosen, mut buffer) = (Vec::new(), Vec::new());
+    for (node, parent) in (0..).zip(parents) {
+        chosen.extend(shortest(&arcs[node], &mut buffer).iter().map(|&arc| (node, arc)));
+        for (from, to) in [(node, parent), (parent, node)] {
+            let index = arcs[from].binary_search_by_key(&to, |&(target, _)| target);
+            chosen.extend(index.map(|index| (from, arcs[from][index])));
+        }
+    }
+    Ok(Arcs::group(arcs.len(), chosen.into_iter()))
 }
 
 /// Whether a fair share of the arcs of a few nodes lose to a path through one of the nodes' nearest

@@ -3,9 +3,12 @@
 use fearless_simd::{Level, dispatch};
 
 use super::batches::in_batches;
+use super::dense::Square;
 use super::dijkstra::{Arcs, Dijkstra};
+use super::lanes::{LANES, Lanes};
+use super::order::Order;
 use super::prune::useful_arcs;
-use super::sweep::{LANES, Lanes, Sweep};
+use super::sweep::Sweep;
 use crate::graph::Rows;
 use crate::parallel::share_out;
 use crate::portrait::sources::count_sources;
@@ -24,11 +27,17 @@ pub struct Block<'a> {
 /// A graph made ready for searching.
 pub struct Network {
     pub arcs: Arcs,
-    /// The arcs turned round, unless they go both ways.
-    incoming: Option<Arcs>,
+    incoming: Incoming,
     /// Neighbours come together.
     pub sources: Vec<u32>,
     level: Level,
+}
+
+/// The arcs into each node.
+enum Incoming {
+    SameAsOutgoing,
+    Sparse(Arcs),
+    Dense(Square),
 }
 
 impl Network {
@@ -46,9 +55,17 @@ impl Network {
     }
 
     pub fn from_arcs(arcs: Arcs, is_symmetric: bool, progress: Progress) -> Result<Self> {
-        let turned = arcs.entries().map(|(from, (to, length))| (to, (from, length)));
-        let incoming = (!is_symmetric).then(|| Arcs::group(arcs.len(), turned));
-        Ok(Self { sources: in_batches(&arcs, progress)?, arcs, incoming, level: Level::new() })
+        let turned = || arcs.entries().map(|(from, (to, length))| (to, (from, length)));
+        let incoming = match Square::new(&arcs) {
+            Some(square) => Incoming::Dense(square),
+            None if is_symmetric => Incoming::SameAsOutgoing,
+            None => Incoming::Sparse(Arcs::group(arcs.len(), turned())),
+        };
+        let sources = match incoming {
+            Incoming::Dense(_) => (0..arcs.len() as u32).collect(),
+            _ => in_batches(&arcs, progress)?,
+        };
+        Ok(Self { arcs, incoming, sources, level: Level::new() })
     }
 
     #[cfg(test)]
@@ -67,12 +84,17 @@ impl Network {
     ) -> Result<(Vec<State>, f64)> {
         let tables = memory / (self.arcs.len() * size_of::<Lanes>());
         let batches: Vec<_> = self.sources.chunks(LANES).collect();
-        let longest_arc = self.arcs.values().iter().map(|&(_, length)| length).fold(0.0, f64::max);
+        let arcs = self.arcs.values().iter().map(|&(_, length)| length.to_bits());
+        let longest_arc = f64::from_bits(arcs.clone().max().unwrap_or(0));
+        let shortest_arc = f64::from_bits(arcs.filter(|&bits| bits > 0).min().unwrap_or(0));
+        let longest_path = longest_arc * self.arcs.len() as f64;
         let new_worker = || Worker {
             network: self,
-            may_overflow: (2.0 * longest_arc * self.arcs.len() as f64).is_infinite(),
+            may_overflow: (2.0 * longest_path).is_infinite(),
             dijkstra: Dijkstra::new(self.arcs.len()),
+            order: Order::new(self.arcs.len(), shortest_arc, longest_path),
             sweep: Sweep::default(),
+            table: Vec::new(),
             back_off: if tables == 0 { usize::MAX } else { 0 },
             longest: 0.0,
         };
@@ -103,7 +125,10 @@ struct Worker<'a> {
     network: &'a Network,
     may_overflow: bool,
     dijkstra: Dijkstra,
+    order: Order,
     sweep: Sweep,
+    /// The lengths to the nodes of the order.
+    table: Vec<Lanes>,
     /// How many batches are to go without sweeps.
     back_off: usize,
     longest: f64,
@@ -119,8 +144,8 @@ impl Worker<'_> {
         let arcs = &self.network.arcs;
         if self.back_off == 0 && !self.may_overflow {
             if self.sweep(sources, progress)? {
-                let block = Block { lengths: self.sweep.lengths(), width: LANES };
-                return visit(Found { sources, nodes: &self.dijkstra.settled, block });
+                let block = Block { lengths: bytemuck::cast_slice(&self.table), width: LANES };
+                return visit(Found { sources, nodes: &self.order.nodes, block });
             }
         } else {
             self.back_off = self.back_off.saturating_sub(1);
@@ -147,24 +172,40 @@ impl Worker<'_> {
     /// Returns whether the sweeps finished.
     fn sweep(&mut self, sources: &[u32], progress: Progress) -> Result<bool> {
         let Network { arcs, incoming, level, .. } = self.network;
-        let both = [arcs, incoming.as_ref().unwrap_or(arcs)];
-        self.dijkstra.order(arcs, sources, progress)?;
-        let order = &self.dijkstra.settled;
-        // One search by Dijkstra's algorithm, counted in arcs of a sweep: its arcs, then its heap.
-        let heap_levels = (self.dijkstra.widest / sources.len() + 1).ilog2() as usize;
-        let scan: usize = order.iter().map(|&node| arcs.span(node).len()).sum();
-        let one_search = scan / 2 + order.len() * (1 + 2 * heap_levels);
-        let limit = LANES * one_search;
-        let work = dispatch!(*level, simd => self.sweep.search(simd, both, sources, order, limit, progress))?;
+        let table = &mut self.table;
+        // `one_search` is Dijkstra's algorithm for one source, counted in arcs of a sweep: its arcs, then
+        // its heap, which a node of a dense graph enters several times.
+        let (work, one_search) = if let Incoming::Dense(square) = incoming {
+            self.order.take_all();
+            let entries = (arcs.values().len() / arcs.len()).ilog2() as usize;
+            let one_search = arcs.values().len() / 2 + arcs.len() * 16 * entries;
+            let limit = LANES * one_search;
+            (
+                dispatch!(*level, simd => square.search(simd, table, sources, limit, progress))?,
+                one_search,
+            )
+        } else {
+            self.order.find(arcs, sources, progress)?;
+            let order = &self.order.nodes[..];
+            let heap_levels = (self.order.widest / sources.len() + 1).ilog2() as usize;
+            let scan: usize = order.iter().map(|&node| arcs.span(node).len()).sum();
+            let one_search = scan / 2 + order.len() * (1 + 2 * heap_levels);
+            let both = [arcs, if let Incoming::Sparse(turned) = incoming { turned } else { arcs }];
+            let (nodes, limit) = ([sources, order], LANES * one_search);
+            (
+                dispatch!(*level, simd => self.sweep.search(simd, both, table, nodes, limit, progress))?,
+                one_search,
+            )
+        };
         let Some(work) = work else {
             self.back_off = BACK_OFF;
             return Ok(false);
         };
-        let (paths, longest) = dispatch!(*level, _ => count_and_longest(self.sweep.lengths()));
+        let (paths, longest) = dispatch!(*level, _ => count_and_longest(table));
         self.longest = self.longest.max(longest);
 
         // Where the sources reach different nodes, most lanes idle.
-        if work + 2 * one_search > one_search * paths.div_ceil(order.len()) {
+        if work + 2 * one_search > one_search * paths.div_ceil(table.len()) {
             self.back_off = BACK_OFF;
         }
         Ok(true)
@@ -173,9 +214,9 @@ impl Worker<'_> {
 
 /// The number of finite lengths, and the largest of them.
 #[inline(always)]
-fn count_and_longest(lengths: &[f64]) -> (usize, f64) {
+fn count_and_longest(table: &[Lanes]) -> (usize, f64) {
     let (mut counts, mut longest) = ([0; LANES], [0.0; LANES]);
-    for row in lengths.as_chunks::<LANES>().0 {
+    for row in table.iter().map(|lanes| lanes.0.as_flattened()) {
         for lane in 0..LANES {
             let is_finite = row[lane] < f64::INFINITY;
             let length = if is_finite { row[lane] } else { 0.0 };

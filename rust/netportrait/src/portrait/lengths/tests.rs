@@ -94,9 +94,17 @@ proptest! {
     }
 
     #[test]
-    fn dropping_arcs_keeps_the_bits(n in 66..110u32, directed: bool, seed: u64, kind in 0..WEIGHTS.len()) {
+    fn dropping_arcs_keeps_the_bits(n in 160..190u32, directed: bool, seed: u64, kind in 0..WEIGHTS.len()) {
         let edges = (0..n).flat_map(|a| (0..n).map(move |b| [a, b])).collect();
         check_search(&Sketch { num_nodes: n as usize, edges, directed, seed }.weighted(WEIGHTS[kind]));
+    }
+
+    #[test]
+    fn dense_graphs_have_dijkstras_bits(n in 17..140u32, share in 0.3..1.0, acyclic: bool, directed: bool, seed: u64, kind in 0..WEIGHTS.len()) {
+        let mut rng = Sketch::grow(1, false, seed).rng();
+        let pairs = (0..n).flat_map(|a| (0..n).map(move |b| [a, b]));
+        let edges = pairs.filter(|[a, b]| (a < b || !acyclic) && rng.random_bool(share)).collect();
+        check_search(&Sketch { num_nodes: n as usize + 1, edges, directed, seed }.weighted(WEIGHTS[kind]));
     }
 
     #[test]

@@ -1,0 +1,108 @@
+//! Shortest lengths in a dense graph, from a batch of sources at once.
+//!
+//! The nodes take turns until nothing changes. An arc can shorten a path only if its length, added to the
+//! least new length at its far end, is below the longest at its near end. Vectors test a whole row of the
+//! matrix for that, and few arcs pass.
+
+use fearless_simd::{f64x8, prelude::*};
+
+use super::dijkstra::Arcs;
+use super::lanes::{Best, LANES, Lanes};
+use crate::{Progress, Result};
+
+/// A graph is dense if it has one in this many of the possible arcs, and this mean degree.
+const SPARSITY: usize = 8;
+const MIN_DEGREE: usize = 16;
+
+/// The length of the arc into each row's node from each column's; infinite where there is none.
+pub struct Square {
+    lengths: Vec<f64>,
+    /// A whole number of vectors.
+    width: usize,
+}
+
+impl Square {
+    /// `None` for a graph that is not dense.
+    pub fn new(arcs: &Arcs) -> Option<Self> {
+        let width = arcs.len().next_multiple_of(8);
+        (arcs.values().len() / arcs.len() >= MIN_DEGREE.max(arcs.len() / SPARSITY)).then(|| {
+            let mut lengths = vec![f64::INFINITY; arcs.len() * width];
+            for (from, row) in arcs.iter().enumerate() {
+                row.iter().for_each(|&(to, length)| lengths[to as usize * width + from] = length);
+            }
+            Self { lengths, width }
+        })
+    }
+
+    /// Fills `table` with the lengths to each node. Returns the work done, in arcs, or `None` if that
+    /// passed the `limit`.
+    #[inline(always)]
+    pub fn search<S: Simd>(
+        &self,
+        simd: S,
+        table: &mut Vec<Lanes>,
+        sources: &[u32],
+        limit: usize,
+        progress: Progress,
+    ) -> Result<Option<usize>> {
+        // By node, the least length that its last turn found. The first round must see the start too.
+        let mut news = vec![f64::INFINITY; self.width];
+        let mut first_news = self.start(simd, table, sources);
+        let (mut work, mut quiet_turns) = (0, 0);
+        for (turn, (node, row)) in self.lengths.chunks(self.width).enumerate().cycle().enumerate() {
+            if quiet_turns == table.len() || work > limit {
+                break;
+            }
+            progress.check()?;
+            let seen = if turn < table.len() { &first_news } else { &news };
+            let mut best = Best::new(simd, &table[node]);
+            for ((lengths, seen), from) in row.chunks(64).zip(seen.chunks(64)).zip(table.chunks(64))
+            {
+                let mut promising = below(simd, lengths, seen, best.longest());
+                work += 8 + promising.count_ones() as usize;
+                while promising != 0 {
+                    let index = promising.trailing_zeros() as usize;
+                    promising &= promising - 1;
+                    best.relax(&from[index], lengths[index]);
+                }
+            }
+            news[node] = best.least_below(&table[node]);
+            first_news[node] = first_news[node].min(news[node]);
+            quiet_turns = if best.improve(&mut table[node]) { 0 } else { quiet_turns + 1 };
+        }
+        table
+            .iter_mut()
+            .for_each(|lanes| lanes.0.as_flattened_mut()[sources.len()..].fill(f64::INFINITY));
+        Ok((work <= limit).then_some(work))
+    }
+
+    /// Takes the arcs from the sources, and returns the shortest of them into each node. Spare lanes
+    /// repeat the last source, because infinite ones would let every arc pass.
+    #[inline(always)]
+    fn start<S: Simd>(&self, simd: S, table: &mut Vec<Lanes>, sources: &[u32]) -> Vec<f64> {
+        let sources: [usize; LANES] =
+            std::array::from_fn(|lane| sources[lane.min(sources.len() - 1)] as usize);
+        let mut least = vec![f64::INFINITY; self.width];
+        table.clear();
+        for (row, least) in self.lengths.chunks(self.width).zip(&mut least) {
+            let lanes = bytemuck::cast(sources.map(|source| row[source]));
+            *least = Best::new(simd, &lanes).least_below(&Lanes::UNREACHED);
+            table.push(lanes);
+        }
+        for (lane, source) in sources.into_iter().enumerate() {
+            table[source].0.as_flattened_mut()[lane] = 0.0;
+        }
+        least
+    }
+}
+
+/// A bit for each of up to 64 places where the sum of `a` and `b` is below `bound`.
+#[inline(always)]
+fn below<S: Simd>(simd: S, a: &[f64], b: &[f64], bound: f64) -> u64 {
+    let mut bits = 0;
+    for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0).rev() {
+        let sum = f64x8::load_array_ref(simd, a) + f64x8::load_array_ref(simd, b);
+        bits = bits << 8 | sum.simd_lt(bound).to_bitmask();
+    }
+    bits
+}

@@ -1,0 +1,100 @@
+//! The nodes that some sources reach, roughly nearest first.
+//!
+//! This is Dijkstra's algorithm with buckets for a heap. Sweeps are exact in any order, so it does not
+//! matter that a bucket mixes lengths that are a little different.
+
+use super::bits::Bits;
+use super::dijkstra::{Arcs, STRIDE};
+use crate::{Progress, Result};
+
+const BUCKETS_PER_NODE: usize = 4;
+const MAX_BUCKETS: usize = 1 << 16;
+
+/// Stands for the length of a node that is in the order, which nothing can shorten.
+const SETTLED: f64 = -1.0;
+
+pub struct Order {
+    pub nodes: Vec<u32>,
+    /// The most entries that the buckets held.
+    pub widest: usize,
+    lengths: Vec<f64>,
+    /// Each bucket is a chain of `(node, next entry)` that ends in entry 0.
+    heads: Vec<u32>,
+    entries: Vec<(u32, u32)>,
+    occupied: Bits,
+    /// Buckets divide the bits of the lengths evenly, which suits weights of any spread.
+    low: u64,
+    shift: u32,
+}
+
+impl Order {
+    /// For a graph whose positive path lengths lie from `shortest` to `longest`.
+    pub fn new(num_nodes: usize, shortest: f64, longest: f64) -> Self {
+        let (low, span) =
+            (shortest.to_bits(), longest.to_bits().saturating_sub(shortest.to_bits()));
+        let wanted = (BUCKETS_PER_NODE * num_nodes).min(MAX_BUCKETS) as u64;
+        let shift = span.div_ceil(wanted).next_power_of_two().ilog2();
+        let buckets = (span >> shift) as usize + 1;
+        Self {
+            nodes: Vec::new(),
+            widest: 0,
+            lengths: vec![f64::INFINITY; num_nodes],
+            heads: vec![0; buckets],
+            entries: Vec::new(),
+            occupied: Bits::new(buckets),
+            low,
+            shift,
+        }
+    }
+
+    pub fn find(&mut self, arcs: &Arcs, sources: &[u32], progress: Progress) -> Result<()> {
+        self.nodes.drain(..).for_each(|node| self.lengths[node as usize] = f64::INFINITY);
+        self.entries.clear();
+        self.entries.push((0, 0));
+        sources.iter().for_each(|&source| self.queue(source, 0.0));
+        let (mut bucket, mut taken, mut unseen) = (0, 1, arcs.len() - sources.len());
+        self.widest = 0;
+        while let Some(nearest) = self.occupied.next(bucket, true) {
+            bucket = nearest;
+            self.widest = self.widest.max(self.entries.len() - taken);
+            let (node, next) = self.entries[self.heads[bucket] as usize];
+            (self.heads[bucket], taken) = (next, taken + 1);
+            self.occupied.clear_if(bucket, next == 0);
+            let length = std::mem::replace(&mut self.lengths[node as usize], SETTLED);
+            if length == SETTLED {
+                continue;
+            }
+            if self.nodes.len().is_multiple_of(STRIDE) {
+                progress.check()?;
+            }
+            self.nodes.push(node);
+            // Once every node has some length, which in a dense graph is at once, that will do.
+            if unseen == 0 {
+                continue;
+            }
+            for &(next, step) in &arcs[node] {
+                let known = self.lengths[next as usize];
+                if length + step < known {
+                    unseen -= usize::from(known == f64::INFINITY);
+                    self.queue(next, length + step);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Every node by its number, as a dense graph needs no better order.
+    pub fn take_all(&mut self) {
+        self.nodes = (0..self.lengths.len() as u32).collect();
+    }
+
+    #[inline(always)]
+    fn queue(&mut self, node: u32, length: f64) {
+        let bucket = (length.to_bits().saturating_sub(self.low) >> self.shift) as usize;
+        let bucket = bucket.min(self.heads.len() - 1);
+        self.lengths[node as usize] = length;
+        let next = std::mem::replace(&mut self.heads[bucket], self.entries.len() as u32);
+        self.entries.push((node, next));
+        self.occupied.set(bucket);
+    }
+}
