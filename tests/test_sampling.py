@@ -96,6 +96,33 @@ def test_directed_graphs_of_the_same_degrees_are_equally_likely(edges):
     assert_uniform(sample(graph, "cm", size=50 * len(members), rng=1), members)
 
 
+@pytest.mark.parametrize("model", ["cm", "ccm"])
+@pytest.mark.parametrize("directed", [False, True])
+def test_the_gaps_of_a_nearly_complete_graph_are_uniform(model, directed):
+    nodes, ends = 80, range(3, 7)
+    complete = Graph.from_edges(itertools.combinations(range(1, nodes), 2), num_nodes=nodes)
+    complete = edge_set(Graph(complete, directed=directed))
+
+    def arcs(pairs):
+        return {arc for pair in pairs for arc in (pair, pair[::-1])}
+
+    if directed and model == "cm":
+        gaps = [set(zip(ends, to, strict=True)) for to in itertools.permutations(ends)]
+        gaps = [pairs for pairs in gaps if all(u != v for u, v in pairs)]
+    else:
+        gaps = [arcs([(3, a), (b, c)]) for a, b, c in ((4, 5, 6), (5, 4, 6), (6, 4, 5))]
+    members = [complete - pairs for pairs in gaps]
+    start = Graph.from_edges(members[0], num_nodes=nodes, directed=directed)
+    assert_uniform(sample(start, model, size=30 * len(members), rng=1), set(members))
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_isolated_nodes_do_not_shorten_the_chain_of_a_dense_graph(model):
+    edges = nx.gnp_random_graph(30, 0.9, seed=1).edges
+    alone, padded = (Graph.from_edges(edges, num_nodes=nodes) for nodes in (30, 400))
+    assert edge_set(sample(padded, model, rng=1)) == edge_set(sample(alone, model, rng=1))
+
+
 @pytest.mark.parametrize(("nodes", "directed"), [(4, False), (5, False), (3, True), (4, True)])
 def test_all_graphs_of_the_baseline_are_equally_likely(nodes, directed):
     pairs = (itertools.permutations if directed else itertools.combinations)(range(nodes), 2)

@@ -66,7 +66,8 @@ def sample(
         Return a list of this many samples, drawn in parallel, in place of one.
     steps_per_edge
         The attempted swaps behind each sample, for each edge that can move. The default is 20, or
-        60 with layers, and up to 25 times that in dense graphs. "er" is drawn directly.
+        60 with layers, and up to 25 times that in dense graphs. Nearly complete ones may swap their
+        missing edges instead. "er" is drawn directly.
     rng
         A seed or a NumPy generator. A seed gives the same graphs on any number of threads.
     weight, reciprocal, directed

@@ -7,6 +7,7 @@
 //! bytes an edge, or up to 140 where a bit for each pair of nodes is faster.
 
 mod edges;
+mod places;
 mod rewire;
 mod swaps;
 
@@ -16,6 +17,7 @@ use rand::SeedableRng;
 use rand::rngs::{ChaCha8Rng, Xoshiro256PlusPlus};
 use rayon::prelude::*;
 
+use places::Places;
 pub use rewire::{Rewiring, rewire};
 use swaps::{BATCH, Swaps, is_fixed_by_degrees};
 
@@ -25,7 +27,7 @@ use crate::{Error, Graph, GraphBuilder, Model, Progress, Result};
 const STEPS_PER_EDGE: f64 = 20.0;
 /// The same with layers, which refuse more moves.
 const LAYERED_STEPS_PER_EDGE: f64 = 60.0;
-/// Denser graphs get longer chains, up to 25 times.
+/// Denser graphs get longer chains, up to 25 times. Past this density, the gaps move instead.
 const MAX_CROWDING: f64 = 0.96;
 /// The longest chain that a caller may ask for, for each edge.
 const MAX_STEPS_PER_EDGE: f64 = 1e9;
@@ -62,12 +64,45 @@ enum Method {
         swaps: Swaps,
         steps: u64,
     },
+    /// A sample of the gaps in a nearly complete graph, which swaps of its edges would rarely hit.
+    /// The gaps fix the degrees and the edges between degrees, but neither layers nor lengths.
+    Complement {
+        places: Places,
+        gaps: Box<Sampler>,
+    },
+}
+
+impl Method {
+    /// The choice and the length of the chain depend on the constraints alone, so that a graph and
+    /// its samples get the same. The `mixing_of_*` benchmarks hold the evidence for the constants.
+    fn swapping(
+        graph: &Graph,
+        model: Model,
+        steps_per_edge: Option<f64>,
+        progress: Progress,
+    ) -> Result<Self> {
+        let places = Places::of(graph);
+        if places.density(graph) > MAX_CROWDING && !model.is_layered() && !graph.is_weighted() {
+            let gaps = Sampler::new(&places.complement(graph)?, model, steps_per_edge, progress)?;
+            return Ok(Self::Complement { places, gaps: Box::new(gaps) });
+        }
+        let swaps = Swaps::new(graph, model, progress)?;
+        let per_edge = steps_per_edge.unwrap_or_else(|| {
+            let sparse = if model.is_layered() { LAYERED_STEPS_PER_EDGE } else { STEPS_PER_EDGE };
+            sparse / (1.0 - places.crowding(graph).min(MAX_CROWDING))
+        });
+        Ok(match (per_edge * swaps.movable_edges() as f64).ceil() as u64 {
+            0 => Self::Copy,
+            steps => Self::Chain { swaps, steps },
+        })
+    }
 }
 
 impl Sampler {
     /// Prepares the chain. Each sample is `steps_per_edge` attempted swaps, for each edge that can
     /// move, away from `graph`. The default is 20, or 60 with layers, and up to 25 times that in
-    /// dense graphs, where most attempts fail. It is the same for all graphs of an ensemble.
+    /// dense graphs, where most attempts fail. It is the same for all graphs of an ensemble. In a
+    /// nearly complete graph without layers or lengths, the missing edges are swapped instead.
     ///
     /// # Errors
     /// If the graph has no nodes, or has one-way edges that the model cannot take.
@@ -95,15 +130,7 @@ impl Sampler {
             }
             Model::Er => Method::UniformPairs,
             _ if is_fixed_by_degrees(graph) => Method::Copy,
-            _ => {
-                let swaps = Swaps::new(&source, model, progress)?;
-                let per_edge =
-                    steps_per_edge.unwrap_or_else(|| default_steps_per_edge(graph, model));
-                match (per_edge * swaps.movable_edges() as f64).ceil() as u64 {
-                    0 => Method::Copy,
-                    steps => Method::Chain { swaps, steps },
-                }
-            }
+            _ => Method::swapping(&source, model, steps_per_edge, progress)?,
         };
         Ok(Self { graph: graph.clone(), method })
     }
@@ -115,8 +142,9 @@ impl Sampler {
 
     /// The number of steps behind each sample; 0 where no chain is needed.
     pub fn steps(&self) -> u64 {
-        match self.method {
-            Method::Chain { steps, .. } => steps,
+        match &self.method {
+            Method::Chain { steps, .. } => *steps,
+            Method::Complement { gaps, .. } => gaps.steps(),
             Method::Copy | Method::UniformPairs => 0,
         }
     }
@@ -129,23 +157,16 @@ impl Sampler {
     /// Sample number `index` of those that `seed` gives. It does not depend on any other.
     pub fn draw(&self, seed: u64, index: u64, progress: Progress) -> Result<Graph> {
         let mut rng = stream(seed, index);
-        let Method::Chain { swaps, steps } = &self.method else {
-            progress.advance(1.0)?;
-            return if self.is_constant() {
-                Ok(self.graph.clone())
-            } else {
-                uniform_pairs(&self.graph, &mut rng)
-            };
-        };
-        let mut state = swaps.start();
-        for done in (0..*steps).step_by(STEPS_PER_REPORT as usize) {
-            let count = (steps - done).min(STEPS_PER_REPORT) as usize;
-            for done in (0..count).step_by(BATCH) {
-                swaps.step(&mut state, (count - done).min(BATCH), &mut rng);
+        let sample = match &self.method {
+            Method::Copy => progress.advance(1.0).map(|()| self.graph.clone()),
+            Method::UniformPairs => {
+                progress.advance(1.0).and_then(|()| uniform_pairs(&self.graph, &mut rng))
             }
-            progress.advance(count as f64 / *steps as f64)?;
-        }
-        let sample = state.edges.into_graph()?;
+            Method::Chain { swaps, steps } => run_chain(swaps, *steps, &mut rng, progress),
+            Method::Complement { places, gaps } => {
+                places.complement(&gaps.draw(seed, index, progress)?)
+            }
+        }?;
         if sample.is_directed() == self.graph.is_directed() {
             Ok(sample)
         } else {
@@ -171,15 +192,21 @@ impl Sampler {
     }
 }
 
-/// Depends on the degrees alone, so that a graph and its samples get chains of one length. The
-/// `mixing_of_*` benchmarks hold the evidence for the constants.
-fn default_steps_per_edge(graph: &Graph, model: Model) -> f64 {
-    let degrees = graph.adjacency().iter().map(|row| row.len() as f64);
-    let stubs = graph.adjacency().values().len() as f64;
-    // The share of the other nodes that the owner of a random stub is already joined to.
-    let crowding = degrees.map(|k| k * k).sum::<f64>() / stubs / (graph.num_nodes() - 1) as f64;
-    let sparse = if model.is_layered() { LAYERED_STEPS_PER_EDGE } else { STEPS_PER_EDGE };
-    sparse / (1.0 - crowding.min(MAX_CROWDING))
+fn run_chain(
+    swaps: &Swaps,
+    steps: u64,
+    rng: &mut Xoshiro256PlusPlus,
+    progress: Progress,
+) -> Result<Graph> {
+    let mut state = swaps.start();
+    for done in (0..steps).step_by(STEPS_PER_REPORT as usize) {
+        let count = (steps - done).min(STEPS_PER_REPORT) as usize;
+        for done in (0..count).step_by(BATCH) {
+            swaps.step(&mut state, (count - done).min(BATCH), rng);
+        }
+        progress.advance(count as f64 / steps as f64)?;
+    }
+    state.edges.into_graph()
 }
 
 /// A fast generator for one sample, seeded from a stream of its own.
