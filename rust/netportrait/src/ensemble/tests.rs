@@ -5,11 +5,11 @@ use dashu_int::UBig;
 use dashu_int::ops::Gcd;
 use proptest::prelude::*;
 
-use super::colourings::{Colourings, GREEN, RED};
+use super::colourings::{Choices, Colourings, GREEN, RED};
 use super::factorials::{Factorials, ln_factorial};
 use super::*;
 use crate::testing::seeded;
-use crate::{Graph, Progress, onion_decomposition};
+use crate::{Error, Graph, Progress, onion_decomposition};
 
 const NONE: Progress = Progress::NONE;
 
@@ -195,4 +195,22 @@ fn hubs_in_a_deep_core_get_their_exact_sum() {
         let error = fourier::ln_sum(&sum, NONE).unwrap() - plain_ln_sum(&sum);
         assert!(error.abs() / LN_2 < 1e-8, "{shares:?}: {error}");
     }
+}
+
+// No graph is known to defeat the solvers, so these two get problems that have no solution.
+
+#[test]
+fn a_tilt_that_does_not_converge_is_an_error() {
+    // Five nodes with at least two red stubs each cannot have three in all.
+    let nodes = vec![Choices { degree: 8, count: 5, least: [2, 0], most: [4, 2] }];
+    let error = fourier::ln_sum(&Colourings { nodes, totals: [3, 5] }, NONE).unwrap_err();
+    assert!(matches!(error, Error::NoConvergence(what) if what.contains("colourings")));
+}
+
+#[test]
+fn a_matrix_count_that_does_not_converge_is_an_error() {
+    // Every entry has a positive mean, so no row's mean can be zero.
+    let rows = [0.0, 4.0].map(|sum| matrices::EqualRows { sum, count: 2.0 });
+    let error = matrices::ln_count(&rows, NONE).unwrap_err();
+    assert!(matches!(error, Error::NoConvergence(what) if what.contains("matrices")));
 }
