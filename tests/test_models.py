@@ -4,6 +4,7 @@ import math
 import pickle
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 
 import networkx as nx
 import numpy as np
@@ -160,6 +161,50 @@ def test_matrix_bits_equal_a_dense_solution():
     assert description_length(graph, "lccm").matrix_bits == pytest.approx(nats / math.log(2))
 
 
+@cache
+def count_matrices(sums, left=0, served=()):
+    """The edge matrices with these row sums, once another row has put `left` more stubs into
+    `sums` or its own diagonal. It is done with the columns whose remaining sums are `served`."""
+    if not left:
+        rest = sorted(filter(None, sums + served))
+        return count_matrices(tuple(rest[1:]), rest[0]) if rest else 1
+    if not sums:
+        return 0 if left % 2 else count_matrices(served)
+    return sum(
+        count_matrices(sums[1:], left - entry, tuple(sorted((*served, sums[0] - entry))))
+        for entry in range(min(left, sums[0]) + 1)
+    )
+
+
+def row_sums(graph, model):
+    return tuple(sorted(filter(None, constraints(graph, model).to_scipy().sum(axis=1).tolist())))
+
+
+def small_row_bits(sums):
+    return sum(0.12 / stubs for stubs in sums)
+
+
+def test_matrix_bits_are_as_close_to_exact_counts_as_the_docs_state():
+    assert count_matrices((1,) * 8) == 7 * 5 * 3  # The perfect matchings.
+    atlas = [Graph(graph) for graph in nx.graph_atlas_g()[1:]]
+    small = {row_sums(g, model): (g, model) for g in atlas for model in MODELS}
+    small = {sums: case for sums, case in small.items() if len(sums) > 1}
+    assert len(small) == 655
+    larger = [path(20), path(30), nx.star_graph(1000), *(nx.lollipop_graph(40, k) for k in (1, 10))]
+    for sums, case in (small | {row_sums(g, "lcm"): (g, "lcm") for g in larger}).items():
+        error = description_length(*case).matrix_bits - math.log2(count_matrices(sums))
+        assert -0.3 < error < 0.7
+        assert abs(error - small_row_bits(sums)) < 0.55
+    count_matrices.cache_clear()
+
+
+def test_small_rows_add_few_bits_in_real_networks(shared):
+    graphs = [graph for graph, _ in corpus(shared).values()]
+    for model, most in {"ccm": 0.3, "lcm": 1.2, "lccm": 7.9}.items():
+        bits = max(small_row_bits(row_sums(graph, model)) for graph in graphs)
+        assert most - 0.1 < bits <= most
+
+
 def log2_factorial(n):
     return math.lgamma(n + 1) / math.log(2)
 
@@ -262,6 +307,16 @@ def test_constraints_compare_and_pickle():
     kept = constraints(nx.karate_club_graph(), "lcm")
     assert pickle.loads(pickle.dumps(kept)) == kept != constraints(nx.path_graph(34), "lcm")
     assert sum(json.loads(json.dumps(kept.to_dict()))["edge_matrix"]["edges"]) == 78
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_constraints_match_nodes_by_label(model):
+    edges = [("a", "b"), ("b", "c"), ("c", "d")]
+    kept = constraints(nx.Graph(edges), model)
+    assert kept == constraints(nx.Graph(edges[::-1]), model)
+    assert kept == constraints(nx.path_graph("dbca"), model)
+    assert kept != constraints(nx.path_graph("bacd"), model)
+    assert kept != constraints(nx.path_graph("abce"), model)
 
 
 @pytest.mark.parametrize("function", [constraints, ensemble_size, description_length])

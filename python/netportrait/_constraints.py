@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
@@ -16,12 +17,14 @@ from netportrait._types import GraphLike, Integers, Model, Progress, Weight
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_ARRAYS = ("node_type", "types", "groups", "edge_matrix")
+_TABLES = ("types", "groups", "edge_matrix")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Constraints:
     """The result of `constraints`. Those of two graphs are equal if they share an ensemble.
+
+    Nodes are matched by their labels, in whatever order the graphs list them.
 
     The three tables are structured arrays: index them by column name, or hand them to a data frame.
 
@@ -65,7 +68,7 @@ class Constraints:
 
     def to_dict(self) -> dict[str, Any]:
         """The attributes as plain values, with each table as a dict of columns."""
-        tables = {name: getattr(self, name) for name in _ARRAYS[1:]}
+        tables = {name: getattr(self, name) for name in _TABLES}
         return {
             "model": self.model,
             "labels": list(self.labels),
@@ -79,9 +82,15 @@ class Constraints:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Constraints):
             return NotImplemented
-        return (self.model, list(self.labels)) == (other.model, list(other.labels)) and all(
-            np.array_equal(getattr(self, name), getattr(other, name)) for name in _ARRAYS
-        )
+        tables = (np.array_equal(getattr(self, name), getattr(other, name)) for name in _TABLES)
+        if self.model != other.model or not all(tables):
+            return False
+        if list(self.labels) == list(other.labels):
+            return np.array_equal(self.node_type, other.node_type)
+        return self._labelled_types() == other._labelled_types()
+
+    def _labelled_types(self) -> Counter[tuple[Hashable, int]]:
+        return Counter(zip(self.labels, self.node_type.tolist(), strict=True))
 
     def __repr__(self) -> str:
         return (
