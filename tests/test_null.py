@@ -134,6 +134,11 @@ def test_threads_and_executors_change_nothing(executors, graphs, options):
         assert fractions[-1] == 1
 
 
+def test_a_count_may_be_the_largest_of_its_numpy_type(executors):
+    result = null_test(KARATE, n_resamples=np.int8(127), executor=executors[0])
+    assert len(result.null_distribution) == 127
+
+
 def test_the_result_prints_and_pickles():
     result = null_test(nx.star_graph(4), n_resamples=9)
     assert repr(result) == (
@@ -152,6 +157,7 @@ def test_the_result_prints_and_pickles():
         ([KARATE], {"measure": "kl"}, ValueError, "unknown measure"),
         ([KARATE], {"sources": 5}, ValueError, "resolution"),
         ([np.full((3, 3), 0.5)], {}, ValueError, "weight="),
+        ([KARATE, "lcm"], {}, TypeError, "pass model='lcm'"),
         ([portrait(KARATE)], {}, TypeError, "pass its graph"),
         ([KARATE, nx.Graph()], {}, ValueError, "other: .*no nodes"),
         ([KARATE, nx.DiGraph([(0, 1)])], {"model": "lcm"}, ValueError, "other: .*directed=False"),

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, Literal, TypeAlias, cast
+from typing import Any, Literal, TypeAlias, cast, get_args
 
 import numpy as np
 
@@ -47,7 +48,7 @@ class NullTestResult:
         The share of the statistic and the null distribution together that is at least as extreme.
     z_score
         How many standard deviations the statistic lies above the mean of the null distribution. If
-        that has no spread, it is 0 for a tie and infinite otherwise.
+        that has no spread, it is 0 for a tie and infinite otherwise, or NaN for a single sample.
     null_distribution
         The same statistic for each sample.
     alternative, model, measure
@@ -133,6 +134,8 @@ def null_test(
     >>> null_test(rx.generators.grid_graph(10, 10), rng=1).pvalue
     0.005
     """
+    if isinstance(other, str) and other.lower() in get_args(Model) and not os.path.exists(other):
+        raise TypeError(f"the second argument is another graph; pass model={other!r}")
     given = {"graph": graph} if other is None else {"graph": graph, "other": other}
     graphs = []
     for name, item in converted(given.items(), weight, reciprocal, directed):
@@ -140,7 +143,8 @@ def null_test(
             raise TypeError(f"{name} is a Portrait, which cannot be sampled; pass its graph")
         graphs.append(item)
     rng = np.random.default_rng(rng)
-    sampling = (model, as_count("n_resamples", n_resamples), steps_per_edge, draw_seed(rng))
+    n_resamples = as_count("n_resamples", n_resamples)
+    sampling = (model, n_resamples, steps_per_edge, draw_seed(rng))
     options = Options(bins, rtol, memory, sample_of(sources, rng))
     settings = (sampling, alternative, randomize, options, (measure, resolution))
     test = _prepare(graphs, settings)

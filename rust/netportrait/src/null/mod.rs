@@ -95,11 +95,7 @@ impl NullTest {
     /// others, and the statistic is the graph's. The cost is `n_resamples` chains and portraits,
     /// and a comparison of all their pairs.
     pub fn one_graph(&self, graph: &Graph, progress: Progress) -> Result<NullResult> {
-        let portraits = self.member_portraits(
-            graph,
-            0..self.n_resamples.saturating_add(1),
-            progress.part(0.9),
-        )?;
+        let portraits = self.member_portraits(graph, self.members(), progress.part(0.9))?;
         self.conclude_one(&portraits.iter().collect::<Vec<_>>(), progress.part(0.1))
     }
 
@@ -107,12 +103,11 @@ impl NullTest {
     /// the divergences between samples of the one and samples of the other. This does not ask whether
     /// the two come from one source: graphs that differ only in their degrees pass it.
     pub fn two_graphs(&self, a: &Graph, b: &Graph, progress: Progress) -> Result<NullResult> {
-        self.conclude_two(self.member_divergences(
-            a,
-            b,
-            0..self.n_resamples.saturating_add(1),
-            progress,
-        )?)
+        self.conclude_two(self.member_divergences(a, b, self.members(), progress)?)
+    }
+
+    fn members(&self) -> Range<usize> {
+        0..self.n_resamples.saturating_add(1)
     }
 
     /// Refuses settings that do not fit one or two `graphs`, before any work.
