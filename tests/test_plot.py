@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 import netportrait
 from netportrait import Graph, plot
 
-KARATE = rx.generators.karate_club_graph()
+KARATE, STAR = rx.generators.karate_club_graph(), rx.generators.star_graph(5)
 BLOCKS = np.array([[0, 9, 1, 9], [9, 0, 9, 1], [1, 9, 0, 9], [9, 1, 9, 0]]) / 10
 
 
@@ -60,6 +60,15 @@ def test_clustering_moves_labels_with_their_values(ax):
     assert np.array_equal(ax.images[0].get_array(), BLOCKS[np.ix_(order, order)])
 
 
+def test_a_square_between_two_collections_keeps_its_columns(ax):
+    values = np.array([[1, 2, 3], [9, 8, 7], [1, 2, 4]]) / 10
+    plot.matrix(values, "abc", cluster=True, ax=ax)
+    order = ["abc".index(name) for name in ticks(ax.yaxis)]
+    assert abs(order.index(0) - order.index(2)) == 1
+    assert ticks(ax.xaxis) == ["0", "1", "2"]
+    assert np.array_equal(ax.images[0].get_array(), values[order])
+
+
 def test_labels_are_not_mathematics(ax):
     names = ["$x$", r"$\broken{$"]
     plot.matrix([[0, np.inf], [np.inf, 0]], names, ax=ax)
@@ -76,6 +85,25 @@ def test_the_wrong_number_of_labels(ax):
 def test_series(ax):
     plot.series([0.5, 0.25], ["May", "June"], ax=ax)
     assert (ax.lines[0].get_ydata().tolist(), ticks(ax.xaxis)) == ([0.5, 0.25], ["May", "June"])
+
+
+def test_two_series_on_the_same_axes_both_show(ax):
+    plot.series([0.1, 0.2], ax=ax)
+    assert ax.get_ylim()[0] == 0
+    plot.series([0.9, 0.8], ax=ax)
+    assert ax.get_ylim()[0] == 0 < 0.9 < ax.get_ylim()[1]
+    assert ax.lines[0].get_color() != ax.lines[1].get_color()
+
+
+def test_a_series_of_zeros_has_no_negative_axis(ax):
+    assert plot.series([0, 0], ax=ax).get_ylim()[0] == 0
+
+
+def test_the_wrong_kind_of_result_is_named(ax):
+    with pytest.raises(ValueError, match=r"series of divergences, not the shape \(4, 4\)"):
+        plot.series(BLOCKS, ax=ax)
+    with pytest.raises(TypeError, match=r"result of netportrait\.null_test, not PyGraph"):
+        plot.null_test(KARATE, ax=ax)
 
 
 def test_a_series_takes_the_labels_of_its_networks(ax):
@@ -105,9 +133,10 @@ def test_stacks_add_up_to_the_totals(ax):
     assert tops == pytest.approx([length.total for length in selection.values()])
 
 
-@pytest.mark.parametrize("graph", [KARATE, rx.generators.star_graph(5)])
-def test_a_null_distribution_holds_every_sample_and_the_observed_value(ax, graph):
-    result = netportrait.null_test(graph, n_resamples=19, rng=1)
+@pytest.mark.parametrize("graphs", [[KARATE], [STAR], [STAR, rx.generators.complete_graph(20)]])
+def test_a_null_distribution_holds_every_sample_and_the_observed_value(ax, graphs):
+    # This measure has no upper bound.
+    result = netportrait.null_test(*graphs, measure="bhattacharyya", n_resamples=19, rng=1)
     plot.null_test(result, ax=ax)
     assert sum(bar.get_height() for bar in ax.patches) == 19
     assert ax.lines[0].get_xdata()[0] == result.statistic

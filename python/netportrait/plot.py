@@ -34,7 +34,7 @@ __all__ = ["matrix", "models", "null_test", "onion_spectrum", "portrait", "serie
 # A picture has no room for more cells along a side, names along an axis, or letters in a name.
 _MAX_CELLS, _MAX_TICKS, _MAX_LETTERS = 240, 60, 32
 _MAX_PRINTED_VALUES, _MAX_LEGEND_CORES = 10, 10
-_BLUE, _ORANGE, _GREEN = "#0072b2", "#e69f00", "#009e73"
+_COLOURS = ("#0072b2", "#e69f00", "#009e73")
 
 
 def portrait(
@@ -108,8 +108,8 @@ def matrix(
     divergences
         A matrix, or its condensed form.
     labels, column_labels
-        Names for the rows and, if they differ, for the columns. A mapping gives its keys. Past 60
-        networks, evenly spaced ones are named.
+        Names for the rows and the columns. In a symmetric matrix, `labels` serves both. A mapping
+        gives its keys. Past 60 networks, evenly spaced ones are named.
     cluster
         Put similar networks side by side, by average linkage.
     vmax
@@ -130,21 +130,23 @@ def matrix(
         raise ValueError(f"vmax= must be a positive number, not {vmax!r}")
     height, width = values.shape
     names = _names(labels, height)
-    is_square = column_labels is None and height == width
-    column_names = names if is_square else _names(column_labels, width)
+    # Two collections of one size also give a square, but its columns are other networks.
+    is_symmetric = height == width and np.allclose(values, values.T, equal_nan=True)
+    is_one_collection = is_symmetric and column_labels is None
+    column_names = names if is_one_collection else _names(column_labels, width)
     # Disjoint portraits are infinitely far apart by the Bhattacharyya distance.
     top = values.max(initial=0, where=np.isfinite(values)) or 1.0
     shades = np.minimum(values, 2 * top)
     if cluster:
-        order = _clustered(shades, is_square)
-        columns = order if is_square else np.arange(width)
+        order = _clustered(shades, is_one_collection)
+        columns = order if is_one_collection else np.arange(width)
         values, shades = values[np.ix_(order, columns)], shades[np.ix_(order, columns)]
         names, column_names = [names[i] for i in order], [column_names[i] for i in columns]
 
     top = vmax or top
     ax = ax or _new_axes()
     shades[np.isinf(values)] = 2 * top
-    image = ax.imshow(shades, cmap, vmin=0, vmax=top, aspect="equal" if is_square else "auto")
+    image = ax.imshow(shades, cmap, vmin=0, vmax=top, aspect="equal" if height == width else "auto")
     if colorbar:
         extend = "max" if shades.max() > top else "neither"
         ax.figure.colorbar(image, ax=ax, label=_quantity(measure), extend=extend)
@@ -170,9 +172,15 @@ def series(
     `labels` names the values, or the networks: each step then has the name of its later network.
     """
     values = np.asarray(divergences, np.float64)
+    if values.ndim != 1:
+        raise ValueError(f"expected a series of divergences, not the shape {values.shape}")
     ax = ax or _new_axes()
-    ax.plot(values, color=_BLUE, marker="o" if len(values) <= _MAX_TICKS else "", markersize=4)
-    ax.set(ylabel=_quantity(measure), ylim=(0, None))
+    colour = _COLOURS[len(ax.lines) % len(_COLOURS)]
+    (line,) = ax.plot(values, color=colour, marker="o" if len(values) <= _MAX_TICKS else "", ms=4)
+    # The axis starts at zero. Fixed limits would cut off a second series on the same axes.
+    line.sticky_edges.y.append(0)
+    ax.update_datalim([(0, 0), (0, 0 if values.any() else 1)], updatex=False)
+    ax.set_ylabel(_quantity(measure))
     if labels is None:
         _whole_ticks(ax.xaxis)
     else:
@@ -221,7 +229,7 @@ def models(data: ModelSelection | GraphLike, *, ax: Axes | None = None) -> Axes:
 
     ax = ax or _new_axes()
     bottom = np.zeros(len(names))
-    for (term, label), colour in zip(terms.items(), [_BLUE, _ORANGE, _GREEN], strict=True):
+    for (term, label), colour in zip(terms.items(), _COLOURS, strict=True):
         bits = [getattr(length, term) for length in selection.values()]
         bars = ax.bar(names, bits, bottom=bottom, color=colour, label=label)
         bottom = bottom + bits
@@ -237,13 +245,18 @@ def models(data: ModelSelection | GraphLike, *, ax: Axes | None = None) -> Axes:
 
 def null_test(result: NullTestResult, *, ax: Axes | None = None) -> Axes:
     """The null distribution, with the observed value marked."""
+    if not isinstance(result, netportrait.NullTestResult):
+        raise TypeError(
+            f"expected the result of netportrait.null_test, not {type(result).__name__}"
+        )
     values = result.null_distribution[np.isfinite(result.null_distribution)]
     ax = ax or _new_axes()
     # Bars must stay visible where the observed value lies far outside them.
     reach = np.append(values, result.statistic if np.isfinite(result.statistic) else [])
-    span = (reach.min(), reach.max()) if reach.size and np.ptp(reach) > 1e-9 else (0, 1)
+    has_spread = reach.size and np.ptp(reach) > 1e-9
+    span = (reach.min(), reach.max()) if has_spread else (0, reach.max(initial=1))
     label = f"{len(result.null_distribution)} samples of the {result.model.upper()}"
-    ax.hist(values, 50, range=span, color=_BLUE, label=label)
+    ax.hist(values, 50, range=span, color=_COLOURS[0], label=label)
     label = f"Observed: {result.statistic:.3g} (p = {result.pvalue:.3g})"
     ax.axvline(result.statistic, color="#d55e00", linewidth=2, label=label)
     ax.set(xlabel=_quantity(result.measure), ylabel="Samples")
@@ -277,13 +290,13 @@ def _cell_edges(count: int, logarithmic: bool) -> Floats:
     return np.append(np.arange(0.0, count, -(-count // _MAX_CELLS)), count)
 
 
-def _clustered(values: Floats, is_square: bool) -> Integers:
-    """An order of the rows. Those of a rectangle are as far apart as their values are."""
+def _clustered(values: Floats, is_one_collection: bool) -> Integers:
+    """An order of the rows. Against another collection, they are as far apart as their values."""
     from scipy.cluster.hierarchy import leaves_list, linkage
 
     if len(values) < 3:
         return np.arange(len(values))
-    distances = values[np.triu_indices(len(values), 1)] if is_square else values
+    distances = values[np.triu_indices(len(values), 1)] if is_one_collection else values
     # The best order of the leaves takes cubic time.
     tree = linkage(distances, "average", optimal_ordering=len(values) <= 500)
     return leaves_list(tree).astype(np.int64)
