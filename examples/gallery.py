@@ -21,12 +21,10 @@ rcParams["font.size"] = 14
 figure = Figure((14, 4.4), layout="constrained")
 axes = figure.subplots(1, len(portraits))
 for ax, (name, portrait) in zip(axes, portraits.items(), strict=True):
-    npt.plot.portrait(portrait, log_k=False, cmap="magma_r", ax=ax)
+    # The graphs are equally large, so one colour bar serves all.
+    npt.plot.portrait(portrait, log_k=False, colorbar=ax is axes[-1], cmap="magma_r", ax=ax)
     ax.set(title=name, xlabel="", ylabel="")
     ax.spines[["top", "right"]].set_visible(False)
-# The graphs are equally large, so one colour bar serves all.
-for ax in axes[:-1]:
-    ax.collections[0].colorbar.remove()
 axes[0].set_ylabel(r"Distance, $\ell$")
 figure.supxlabel("Nodes at that distance, $k$", size="medium")
 save(figure, args.out / "portraits.png")

@@ -13,6 +13,9 @@ from netportrait._graph import Graph, core_and_labels
 from netportrait._html import html_table
 from netportrait._types import Floats, GraphLike, Integers, Progress, Weight
 
+_COLUMNS = ("degree", "core", "layer", "layer_in_core")
+_SHOWN_ROWS = 10
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class OnionDecomposition:
@@ -49,8 +52,8 @@ class OnionDecomposition:
 
     def to_dict(self) -> dict[str, list[Any]]:
         """Columns of plain values, with a row for each node, ready for a data frame or JSON."""
-        names = ("degree", "core", "layer", "layer_in_core")
-        return {"node": list(self.labels)} | {name: getattr(self, name).tolist() for name in names}
+        columns = {name: getattr(self, name).tolist() for name in _COLUMNS}
+        return {"node": list(self.labels)} | columns
 
     def __repr__(self) -> str:
         return (
@@ -59,10 +62,12 @@ class OnionDecomposition:
         )
 
     def _repr_html_(self) -> str:
-        names = ("degree", "core", "layer", "layer_in_core")
-        rows = list(zip(self.labels, *(getattr(self, name)[:10] for name in names), strict=False))
-        rest = [["…"] * 5] * (len(rows) < len(self.labels))
-        return html_table(repr(self).strip("<>"), ["node", *names], [*rows, *rest])
+        header = ("node", *_COLUMNS)
+        columns = (getattr(self, name)[:_SHOWN_ROWS] for name in _COLUMNS)
+        rows = list(zip(self.labels, *columns, strict=False))
+        if len(rows) < len(self.labels):
+            rows.append(("…",) * len(header))
+        return html_table(repr(self).strip("<>"), header, rows)
 
 
 def onion_decomposition(
