@@ -55,11 +55,13 @@ def _load_sparse(path: str, size: int) -> Any:
 
 def _graph(array: Any, options: Options) -> Graph:
     is_dense = isinstance(array, np.ndarray) and array.ndim == 2
-    is_edges = is_dense and array.shape[1] in (2, 3) and array.shape[0] != array.shape[1]
-    if is_dense and (options.format == "edgelist" or (is_edges and options.format is None)):
+    looks_like_edges = is_dense and array.shape[1] in (2, 3) and array.shape[0] != array.shape[1]
+    is_edges = options.format == "edgelist" or (
+        options.format is None and (looks_like_edges or options.columns)
+    )
+    if is_dense and is_edges:
         names = options.columns or ["source", "target", "weight"][: array.shape[1]]
-        kind = np.int64 if array.dtype.kind in "iu" else np.float64
-        columns: list[Any] = [np.ascontiguousarray(column, kind) for column in array.T]
+        columns = list(map(_column, array.T))
         return Graph._wrap(*_core.read_graph((names, columns), options, (None, None))[0])
     return Graph(
         array,
@@ -68,3 +70,9 @@ def _graph(array: Any, options: Options) -> Graph:
         directed=options.directed,
         combine=options.combine,
     )
+
+
+def _column(values: Any) -> Any:
+    if values.dtype.kind in "US":
+        return values.astype(str).tolist()
+    return np.ascontiguousarray(values, np.int64 if values.dtype.kind in "iu" else np.float64)

@@ -39,19 +39,30 @@ def adjacency_frame(table: Any, options: Options) -> Graph | None:
     if not nw.dependencies.is_pandas_dataframe(table):
         return None
     labels = tuple(table.columns.tolist())
-    same_names = len(table) == len(labels) and tuple(table.index.tolist()) == labels
+    rows = _rows_in_order_of(labels, table.index)
     if options.format != "matrix":
-        if options.format or options.source or options.columns or not same_names:
+        if options.format or options.source or options.columns or rows is None:
             return None
-        if labels in ((0, 1), (0, 1, 2)):
+        if list(map(str, labels)) in (["0", "1"], ["0", "1", "2"]):
             raise ValueError(
                 f"this table could be an adjacency matrix or a list of {len(labels)} edges; pass "
                 'format="matrix" or format="edgelist"'
             )
+    matrix = table.to_numpy() if rows is None else table.to_numpy()[rows]
     graph = from_matrix(
-        table.to_numpy(), options.weight, options.reciprocal, options.directed, options.combine
+        matrix, options.weight, options.reciprocal, options.directed, options.combine
     )
     return Graph._wrap(graph, labels)
+
+
+def _rows_in_order_of(columns: tuple[Any, ...], index: Any) -> list[int] | None:
+    """The row of each column's name. `read_csv` makes numbers of the one and text of the other."""
+    if len(index) != len(columns):
+        return None
+    if tuple(index.tolist()) == columns:
+        return list(range(len(columns)))
+    rows = {str(name): row for row, name in enumerate(index)}
+    return [rows[str(name)] for name in columns] if set(rows) == set(map(str, columns)) else None
 
 
 def _values(column: nw.Series[Any]) -> Integers | Floats | list[str]:

@@ -102,10 +102,10 @@ def _for_core(file: Source, options: Options) -> _Source:
     if hasattr(file, "read"):
         content = file.read()
         name = str(getattr(file, "name", "the input"))
-        # The mark says UTF-8, whatever `encoding` says.
-        return name, content.removeprefix("\ufeff").encode("utf-8-sig") if isinstance(
-            content, str
-        ) else content
+        if isinstance(content, str):
+            # The mark says UTF-8, whatever `encoding` says.
+            content = content.removeprefix("\ufeff").encode("utf-8-sig")
+        return name, content
     from netportrait._read.frames import columns_of
 
     return columns_of(file, options)
