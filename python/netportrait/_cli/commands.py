@@ -49,15 +49,23 @@ def _work(options: Namespace, *names: str) -> Iterator[dict[str, Any]]:
     with ExitStack() as stack:
         keywords = given(options, "threads", *names)
         if address := getattr(options, "scheduler", None):
-            try:
-                from distributed import Client
-            except ImportError:
-                raise ImportError(
-                    "--scheduler needs Dask: pip install 'netportrait[dask]'"
-                ) from None
-            connect: Any = Client
-            keywords["executor"] = stack.enter_context(connect(address, set_as_default=False))
+            keywords["executor"] = stack.enter_context(_client(address))
         yield keywords | {"progress": stack.enter_context(output.progress(options))}
+
+
+def _client(address: str) -> Any:
+    try:
+        from distributed import Client
+        from distributed.comm.addressing import get_address_host_port
+    except ImportError:
+        raise ImportError("--scheduler needs Dask: pip install 'netportrait[dask]'") from None
+    # A client that is given a malformed address hangs when Python exits.
+    try:
+        get_address_host_port(address)
+    except ValueError as error:
+        raise ValueError(f"--scheduler takes an address like tcp://host:8786: {error}") from None
+    connect: Any = Client
+    return connect(address, set_as_default=False)
 
 
 _PORTRAITS = ("measure", "resolution", "bins", "rtol", "memory", "sources", "rng")
@@ -105,9 +113,8 @@ def _compare_by_distance(found: dict[str, Any], options: Namespace) -> Outcome:
     is_binned = getattr(first, "weighted", False) or getattr(first, "bin_edges", None) is not None
     row = "bin" if is_binned else "distance"
     result = Result.of_records([row, "divergence"], list(enumerate(terms)))
-    return result, lambda plot, ax: plot.series(terms, measure=options.measure, ax=ax).set_xlabel(
-        row
-    )
+    measure = options.measure
+    return result, lambda plot, ax: plot.series(terms, measure=measure, ax=ax).set_xlabel(row)
 
 
 def _portrait(options: Namespace) -> Outcome:
