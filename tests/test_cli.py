@@ -188,6 +188,19 @@ def test_a_dask_scheduler(run):
         assert cluster.scheduler.n_tasks > 0
 
 
+def test_a_malformed_scheduler_address_ends_the_program():
+    line = [*PROGRAM, "compare", RING, SMALL_WORLD, "-q", "--scheduler", "http://127.0.0.1"]
+    done = subprocess.run(line, cwd=ROOT, capture_output=True, text=True, timeout=60, check=False)
+    assert done.returncode == 1
+    assert "--scheduler takes an address like" in done.stderr
+
+
+@pytest.mark.parametrize("name", ["cells.csv", "cells.tsv", "cells.txt"])
+def test_the_cells_of_a_portrait_are_not_taken_for_edges(run, name):
+    run(f"portrait {RING} -o {name}")
+    assert "cells of a portrait" in run(f"compare {name} {RING}", status=1)
+
+
 def test_onion_models_and_null_test_equal_the_functions(run):
     nodes = json.loads(run(f"onion {SMALL_WORLD} --output-format json --plot o.png"))
     assert [node["layer"] for node in nodes] == netportrait.onion_decomposition(

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
@@ -169,3 +170,17 @@ def test_a_tudataset_keeps_isolated_nodes(tmp_path):
     (tmp_path / "X_A.txt").write_text("1, 2\n2, 3\n")
     with pytest.raises(ValueError, match=r"X_A\.txt, line 2: .*two different graphs"):
         read_graphs(tmp_path)
+
+
+def test_layers_that_differ_only_in_case():
+    with pytest.raises(ValueError, match='line 3: the layers "bus" and "BUS" differ only in'):
+        split("mode,from,to\nbus,a,b\nBUS,b,c", by="mode")
+    assert list(split("genotype,from,to\nAa,a,b\naa,b,c", by="genotype")) == ["Aa", "aa"]
+
+
+def test_arrays_of_edges_with_names_or_more_columns(tmp_path):
+    path = tmp_path / "edges.npy"
+    np.save(path, [("a", "b", 1.5), ("b", "c", 2)])
+    assert edges_of(read_graph(path, weight=True)) == [("a", "b", 1.5), ("b", "c", 2)]
+    np.save(path, [(9, 1, 2, 5), (9, 2, 3, 6)])
+    assert edges_of(read_graph(path, columns="time,source,target,weight")) == [(1, 2), (2, 3)]

@@ -1,5 +1,6 @@
 """Delimited edge lists and matrices."""
 
+import csv
 import gzip
 import random
 
@@ -208,6 +209,155 @@ def test_what_pandas_adds_is_not_taken_for_edges(text, weight, options):
     assert {edge[:2] for edge in edges_of(read(text, weight=weight, **options))} == expected
 
 
+RANDOM = [edge for edge in nx.gnm_random_graph(40, 120, seed=1).edges if edge != (0, 1)]
+SHUFFLED = random.Random(2).sample(RANDOM, len(RANDOM))
+BOTH_WAYS = sorted(RANDOM + [edge[::-1] for edge in RANDOM])
+
+
+def as_csv(rows, **options):
+    return pd.DataFrame(rows).to_csv(index=False, **options)
+
+
+@pytest.mark.parametrize("sep", [",", "\t"])
+@pytest.mark.parametrize(
+    "rows",
+    [SHUFFLED, BOTH_WAYS, sorted(edge[::-1] for edge in RANDOM)],
+    ids=["shuffled", "both ways", "larger end first"],
+)
+def test_the_header_of_pandas_breaks_the_order_of_the_rows(rows, sep):
+    text = as_csv(rows, sep=sep)
+    with pytest.raises(ValueError, match=r"line 1: .*pandas.*header=True"):
+        read(text)
+    assert edges_of(read(text, header=True)) == sorted(RANDOM)
+    assert read(text, header=False).num_edges == len(RANDOM) + 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        as_csv(np.array(RANDOM, float)),
+        as_csv([(float(a), b) for a, b in RANDOM]),
+        as_csv(np.array([(*edge, 3) for edge in RANDOM], float)),
+        pd.DataFrame(RANDOM).to_string(),
+        pd.DataFrame(RANDOM).to_csv(index_label=False),
+        pd.DataFrame(RANDOM).rename(columns={0: "from", 1: "to"}).value_counts().rename(0).to_csv(),
+        pd.Series(1.5, pd.MultiIndex.from_tuples(RANDOM)).reset_index().to_csv(index=False),
+    ],
+    ids=["floats", "one of floats", "three", "printed", "no corner", "counted", "stacked"],
+)
+def test_the_header_of_pandas_is_known_by_the_rows_below(text):
+    assert edges_of(read(text)) == sorted(RANDOM)
+
+
+def test_a_header_does_not_swallow_the_edge_that_it_spells():
+    assert read(as_csv(PAIRS.to_numpy()), header=True).num_edges == 78
+    assert read("a,b\nb,c\na,b\nc,a", header=True).num_edges == 3
+    assert edges_of(read("0,1,2\n1,2,5\n0,1,2", header=True, weight=True)) == [(0, 1, 2), (1, 2, 5)]
+
+
+@pytest.mark.parametrize("header", [None, True])
+@pytest.mark.parametrize("rows", [RANDOM, SHUFFLED, [(*edge, 7) for edge in RANDOM]], ids=range(3))
+def test_files_that_pandas_joined(rows, header):
+    text = "".join(as_csv(rows[start : start + 50]) for start in (0, 50, 100))
+    with pytest.raises(ValueError, match=r"line 1: .*comes again below"):
+        read(text, header=header)
+
+
+def test_joined_files_without_a_node_0():
+    edges = list(nx.florentine_families_graph().edges)
+    assert read(as_csv(edges[:5]) + as_csv(edges[5:])) == read(NAMED)
+    shifted = np.array(SHUFFLED) + 100
+    with pytest.raises(ValueError, match="comes again below"):
+        read(as_csv(shifted[:5]) + as_csv(shifted[5:]))
+
+
+def test_the_header_of_pandas_is_not_counted_as_a_repeat():
+    with pytest.raises(ValueError, match="header=True"):
+        read(as_csv(PAIRS.to_numpy()), combine="count")
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        nx.karate_club_graph(),
+        nx.barabasi_albert_graph(200, 3, seed=1),
+        nx.watts_strogatz_graph(60, 4, 0.2, seed=1),
+        nx.cycle_graph(50),
+        nx.balanced_tree(2, 5),
+        nx.convert_node_labels_to_integers(nx.grid_2d_graph(7, 7)),
+        nx.Graph([(0, 1), *RANDOM]),
+    ],
+    ids=range(7),
+)
+def test_a_clean_list_may_start_with_the_same_numbers(graph):
+    edges = sorted(tuple(sorted(edge)) for edge in graph.edges)
+    by_appearance = nx.convert_node_labels_to_integers(nx.Graph(SHUFFLED))
+    for rows in [
+        edges,
+        edges + edges,
+        sorted(edges, key=lambda edge: edge[::-1]),
+        sorted(edges + [edge[::-1] for edge in edges]),
+        edges + [edge[::-1] for edge in edges],
+        list(nx.edge_bfs(graph, 0)),
+        list(nx.edge_dfs(graph, 0)),
+        list(by_appearance.edges),
+        [(0, 1), (9, 30), (7, 21), *((node, (node + 1) % 40) for node in range(3, 40))],
+    ]:
+        expected = sorted({tuple(sorted(edge)) for edge in rows})
+        assert edges_of(read(as_csv(rows, header=False))) == expected
+
+
+NAMED = as_csv(nx.florentine_families_graph().edges, header=["from", "to"])
+NUMBERS = as_csv(RANDOM, header=False)
+MELTED = nx.to_pandas_adjacency(nx.path_graph(6)).stack().reset_index().to_csv(index=False)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (NAMED + "Total,20", "line 22: .*a note or a total"),
+        (NAMED + "\nSource: Padgett, Ansell\n# end", "line 23: .*a note or a total"),
+        (NUMBERS + "Exported,2024-01-05", "line 121: .*a note or a total"),
+        ("Year,2020\n" + NUMBERS, "line 1: .*a title"),
+        ("Nodes,40\nEdges,120\n" + NUMBERS, "line 1: .*a title"),
+        ("\n".join(map(str, RANDOM)), "line 1: .*brackets"),
+        ("\n".join(str(list(edge)) for edge in RANDOM), "line 1: .*brackets"),
+        (MELTED, "line 4: every pair.*weight=False"),
+        ("ann bob\n" + "".join(f"#tag{n} bob\n" for n in range(5)), 'comments=""'),
+        (
+            as_csv(sorted({(1 + a % 2, a // 8, 100 + b) for a, b in RANDOM}), header=False),
+            "columns=",
+        ),
+    ],
+    ids=range(10),
+)
+def test_rows_that_are_not_what_they_seem(text, message):
+    with pytest.raises(ValueError, match=message):
+        read(text)
+
+
+def test_rows_that_only_look_odd():
+    assert read(NAMED + "Alien: Covenant,Medici").num_edges == 21
+    assert read(NAMED + "Total,Shell").num_edges == 21
+    assert read(NUMBERS + "hub,3").num_edges == 121
+    assert read("hub,3\n" + NUMBERS + "4,hub").num_edges == 122
+    assert read("(a),(b)\n(b),(c)").labels == ("(a)", "(b)", "(c)")
+    assert read(MELTED, weight=False).num_edges == 15
+
+
+def test_row_numbers_of_r_beside_names():
+    edges = list(nx.florentine_families_graph().edges)
+    text = pd.DataFrame(edges, range(1, 21), ["V1", "V2"]).to_csv(quoting=csv.QUOTE_ALL)
+    assert read(text) == read(NAMED)
+
+
+@pytest.mark.parametrize("write", [nx.write_adjlist, nx.write_multiline_adjlist])
+def test_adjacency_lists_are_known_without_their_extension(tmp_path, write):
+    write(nx.karate_club_graph(), tmp_path / "karate.txt")
+    with pytest.raises(ValueError, match="adjacency list is not supported"):
+        read_graph(tmp_path / "karate.txt")
+
+
 def test_layers_that_come_in_turn_are_noticed():
     rng = random.Random(1)
     rows = [f"{row // 900} {rng.randrange(3000)} {rng.randrange(3000)}" for row in range(4000)]
@@ -363,6 +513,13 @@ NUMBERED = [(node, node + 1, 1.5) for node in range(4)]
 )
 def test_matrices(text, edges):
     assert edges_of(read(text, weight=True)) == edges
+
+
+@pytest.mark.parametrize("format", [None, "matrix"])
+def test_the_rows_of_a_pandas_matrix_go_by_name(format):
+    assert edges_of(read_graph(MATRIX.loc[list("caebd")], weight=True, format=format)) == PATH
+    reread = pd.DataFrame(MATRIX.to_numpy(), columns=list("01234"))
+    assert read_graph(reread, weight=True, format=format).num_edges == 4
 
 
 def test_the_rules_for_matrices_hold_in_files():

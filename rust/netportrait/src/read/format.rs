@@ -91,7 +91,11 @@ fn detect(text: &Text) -> Parsed<Option<Format>> {
             Some(Format::Pajek)
         } else if gml::opens(&opening) {
             Some(Format::Gml)
-        } else if let Some(format) = unsupported(first, extension) {
+        } else if is_portrait_cells(first) {
+            let message = "the file lists the cells of a portrait, not edges; save the portrait \
+                           as .portrait to use it again";
+            return Err(Error::Invalid(message.into()).into());
+        } else if let Some(format) = unsupported(&opening, first, extension) {
             return Err(Error::Invalid(format!(
                 "the format {format} is not supported; convert the file, or name its format with \
              format= if it is one of {}",
@@ -107,16 +111,27 @@ fn detect(text: &Text) -> Parsed<Option<Format>> {
     )
 }
 
-fn unsupported(first_line: &str, extension: &str) -> Option<&'static str> {
+/// Whether this is the header that `netportrait portrait` writes.
+fn is_portrait_cells(first_line: &str) -> bool {
+    let names = first_line.split([',', '\t', ' ']).filter(|name| !name.is_empty());
+    matches!(names.collect::<Vec<_>>()[..], ["distance" | "bin", "k", "nodes"])
+}
+
+fn unsupported(opening: &str, first_line: &str, extension: &str) -> Option<&'static str> {
     let starts = |words: &[&str]| words.iter().any(|word| first_line.starts_with(word));
     let is_graph6 = first_line.bytes().all(|byte| (63..=126).contains(&byte))
         && first_line.contains(['?', '@', '{', '}', '~', '\\', '^']);
+    // NetworkX dates its adjacency lists, as in `# GMT Mon Jan  1 12:00:00 2024`, and nothing else.
+    let is_networkx_stamp =
+        |line: &str| line.starts_with("# gmt ") && line.split_whitespace().count() == 7;
     if starts(&["digraph", "graph", "strict "]) && first_line.contains('{') {
         Some("Graphviz DOT")
     } else if starts(&["{\"", "[{", "[["]) || ["{", "["].contains(&first_line) {
         Some("JSON")
     } else if starts(&[">>graph6", ">>sparse6"]) || (is_graph6 && !first_line.contains('|')) {
         Some("graph6")
+    } else if lines(opening).nth(1).is_some_and(is_networkx_stamp) {
+        Some("adjacency list")
     } else {
         let known = UNSUPPORTED.iter().find(|(extensions, _)| extensions.contains(&extension));
         known.map(|&(_, format)| format)

@@ -4,9 +4,10 @@
 //! large edge list is read without hashing; other names are interned. Keys become indices at the end.
 
 use std::borrow::Cow;
+use std::hash::Hash;
 
-use foldhash::HashMap;
 use foldhash::fast::RandomState;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 use unicode_normalization::UnicodeNormalization;
 
@@ -65,7 +66,7 @@ impl Labels {
     pub(super) fn from_names(names: Vec<String>) -> Self {
         let numbers: Option<Vec<_>> = names.iter().map(|name| whole_number(name)).collect();
         match numbers {
-            Some(numbers) if are_distinct(&numbers) => Self::Integers(numbers),
+            Some(numbers) if are_distinct(numbers.iter()) => Self::Integers(numbers),
             _ => Self::Text(names),
         }
     }
@@ -73,7 +74,7 @@ impl Labels {
     /// `names`, if they tell all of `len` nodes apart.
     pub(super) fn if_complete(names: Vec<String>, len: usize) -> Option<Self> {
         let complete = names.len() == len && names.iter().all(|name| !name.is_empty());
-        (complete && are_distinct(&names)).then(|| Self::from_names(names))
+        (complete && are_distinct(names.iter())).then(|| Self::from_names(names))
     }
 
     pub(super) fn select(&self, indices: &[u32]) -> Self {
@@ -88,9 +89,9 @@ impl Labels {
     }
 }
 
-fn are_distinct<T: std::hash::Hash + Ord>(values: &[T]) -> bool {
-    values.is_sorted_by(|a, b| a < b)
-        || values.iter().collect::<foldhash::HashSet<_>>().len() == values.len()
+pub(super) fn are_distinct<T: Hash + Ord>(mut values: impl Iterator<Item = T> + Clone) -> bool {
+    let mut seen = HashSet::default();
+    values.clone().is_sorted_by(|a, b| a < b) || values.all(|value| seen.insert(value))
 }
 
 /// The first key that stands for an interned name.

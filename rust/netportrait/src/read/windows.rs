@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use foldhash::HashMap;
 use jiff::civil::{Date, DateTime};
 use jiff::fmt::strtime;
 use jiff::tz::TimeZone;
@@ -39,6 +40,7 @@ pub(super) fn arrange(
             Ok(times) if as_layers && times.ranked(progress)?.0.len() == texts.len() => times,
             // Layers that are no times, or that only their spelling tells apart, stay as they come.
             _ if as_layers => {
+                check_case(texts, place)?;
                 let order = (0..texts.len() as u32).collect();
                 return Ok((values, order));
             }
@@ -59,6 +61,22 @@ pub(super) fn arrange(
         Some(window) => times.starts(window, progress)?.ranked(progress)?,
         None => times.ranked(progress)?,
     })
+}
+
+/// Refuses `bus` beside `BUS`. Short codes, such as the genotypes `Aa` and `aa`, may differ so.
+fn check_case(layers: &[String], place: impl Fn(&str) -> Option<usize>) -> Parsed<()> {
+    let mut spellings = HashMap::default();
+    for layer in layers.iter().filter(|layer| layer.chars().count() > 2) {
+        if let Some(other) = spellings.insert(layer.to_lowercase(), layer) {
+            let error = Error::Ambiguous(format!(
+                "the layers {} and {} differ only in letter case; spell them alike, or rename one",
+                Quoted(other),
+                Quoted(layer)
+            ));
+            return Err(Fault { at: place(layer), error: error.into() });
+        }
+    }
+    Ok(())
 }
 
 /// Maps `values`, unless the work is cancelled.

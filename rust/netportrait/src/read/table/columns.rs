@@ -1,11 +1,12 @@
 //! Signs that three columns without known names are not source, target and weight.
 
+use std::borrow::Cow;
 use std::hash::Hash;
 
 use foldhash::HashSet;
 
 use super::Row;
-use super::doubts::ENOUGH;
+use super::doubts::{ENOUGH, MANY};
 use crate::read::content::Edges;
 use crate::read::fault::{Fault, Parsed, ambiguous};
 use crate::read::numbers::{is_number, small_integer};
@@ -14,11 +15,11 @@ use crate::read::records::Records;
 /// A first column with more values than this is not taken for layers.
 const MAX_LAYERS: usize = 1000;
 
+/// The same, where the other two columns do not share their nodes.
+const FEW_LAYERS: usize = 10;
+
 /// A third column that has shown few values after this many rows is not read to its end.
 const TRIAL_ROWS: usize = 20_000;
-
-/// This many rising numbers are an index, even with gaps where rows were filtered out.
-const LONG_RISE: usize = 20;
 
 /// What the first rows show: an index, times or types beside two columns of nodes.
 pub(super) fn check_sample(rows: &[Row], columns: [usize; 3]) -> Parsed<()> {
@@ -31,7 +32,8 @@ pub(super) fn check_sample(rows: &[Row], columns: [usize; 3]) -> Parsed<()> {
     let numbers = numbers.filter(|numbers| columns[0] == 0 && numbers.len() >= ENOUGH - 1);
     let is_index = |numbers: &Vec<u32>| {
         let counts = numbers[0] <= 1 && numbers.is_sorted_by(|a, b| a + 1 == *b);
-        let rises = numbers.len() >= LONG_RISE && numbers.is_sorted_by(|a, b| a < b);
+        // An index has gaps where rows were filtered out.
+        let rises = numbers.len() >= MANY && numbers.is_sorted_by(|a, b| a < b);
         let is_shuffled = first.len() == rows.len() && is_nodes(&second);
         (counts || rises || is_shuffled)
             && third.iter().all(|value| may_be_node(value) && !value.is_empty())
@@ -56,7 +58,7 @@ pub(super) fn check_sample(rows: &[Row], columns: [usize; 3]) -> Parsed<()> {
 }
 
 /// What only all rows show, since layers often come in turn: few values in the first column, and
-/// the same nodes in the other two.
+/// either the same nodes in the other two, or a source with several targets in one layer.
 pub(super) fn check_layers(mut records: Records, edges: &Edges, columns: [usize; 2]) -> Parsed<()> {
     let (mut layers, mut targets) = (HashSet::default(), HashSet::default());
     for &[source, target] in &edges.ends {
@@ -73,6 +75,7 @@ pub(super) fn check_layers(mut records: Records, edges: &Edges, columns: [usize;
     let start = records.end();
     let mut values = [HashSet::default(), HashSet::default()];
     let least_nodes = ENOUGH.max(2 * layers.len());
+    let mut repeats = Repeats::default();
     let mut rows = 0;
     while records.advance()? {
         rows += 1;
@@ -85,9 +88,14 @@ pub(super) fn check_layers(mut records: Records, edges: &Edges, columns: [usize;
                 _ => return Ok(()),
             };
         }
+        if layers.len() <= FEW_LAYERS && rows <= TRIAL_ROWS.min(edges.ends.len()) {
+            repeats.push(edges.ends[rows - 1], records.fields[columns[1]].clone());
+        }
     }
     let [second, third] = &values;
-    if third.len() < least_nodes || !are_alike(second, third) {
+    // Times or amounts seldom recur as nodes do.
+    let has_two_sides = repeats.suggest_targets() && 2 * third.len() <= rows;
+    if third.len() < least_nodes || !(are_alike(second, third) || has_two_sides) {
         return Ok(());
     }
     Err(ask(
@@ -95,6 +103,29 @@ pub(super) fn check_layers(mut records: Records, edges: &Edges, columns: [usize;
         "the first column seems to hold layers, and the others nodes",
         "layer,source,target",
     ))
+}
+
+/// How often the first two fields of a row come again, and how often all three.
+#[derive(Default)]
+struct Repeats<'a> {
+    rows: usize,
+    pairs: HashSet<[u32; 2]>,
+    triples: HashSet<([u32; 2], Cow<'a, str>)>,
+}
+
+impl<'a> Repeats<'a> {
+    fn push(&mut self, pair: [u32; 2], third: Cow<'a, str>) {
+        self.rows += 1;
+        self.pairs.insert(pair);
+        self.triples.insert((pair, third));
+    }
+
+    /// An edge that is listed often has the same weight now and then.
+    fn suggest_targets(&self) -> bool {
+        self.rows >= MANY
+            && self.triples.len() == self.rows
+            && 3 * self.pairs.len() <= 2 * self.rows
+    }
 }
 
 fn may_be_node(value: &str) -> bool {

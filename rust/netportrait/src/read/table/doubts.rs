@@ -5,122 +5,29 @@ use std::cell::LazyCell;
 
 use foldhash::HashSet;
 
-use super::header::{Header, is_set_apart};
+use super::header::Header;
 use super::{Row, Table};
+use crate::Progress;
+use crate::read::Weight;
 use crate::read::content::Edges;
 use crate::read::fault::{Parsed, Quoted, ambiguous, invalid, listed};
-use crate::read::labels::Labels;
-use crate::read::numbers::{is_missing, is_number, whole_number};
+use crate::read::labels::are_distinct;
+use crate::read::numbers::{any_number, is_missing, is_number, whole_number};
 use crate::read::records::{BLANKS, Records};
 use crate::read::text::line_end;
-use crate::{Combine, Progress};
 
 /// With fewer rows or values than this, a coincidence is likelier than a pattern.
 pub(super) const ENOUGH: usize = 5;
+
+/// A habit that this many rows keep is no accident.
+pub(super) const MANY: usize = 20;
 
 /// What a spreadsheet writes where a formula failed. At the start of a line it looks like a comment.
 const SHEET_ERRORS: [&str; 7] =
     ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
 
-/// Words that head a column more often than they name a node.
-const HEADINGS: [&str; 24] = [
-    "node", "vertex", "id", "name", "user", "person", "friend", "actor", "author", "gene",
-    "protein", "city", "country", "parent", "child", "head", "tail", "start", "end", "first",
-    "second", "ego", "alter", "column",
-];
-
-/// A first row that is a header in words of its own, or that counts the nodes and edges.
-pub(super) fn check_first_row(
-    table: &Table,
-    row: usize,
-    edges: &Edges,
-    labels: &Labels,
-) -> Parsed<()> {
-    let Some((&first, rest)) = edges.ends.split_first().filter(|(_, rest)| !rest.is_empty()) else {
-        return Ok(());
-    };
-    let stands_out = is_set_apart(table, row) && !is_set_apart(table, row + 1);
-    let is_enough = rest.len() >= if stands_out { 2 } else { ENOUGH - 1 };
-    let (row, below) = (&table.sample[row], &table.sample[row + 1..]);
-    let what = match labels {
-        _ if row.counts_from(0) && may_number_columns(table, row, below, first, rest) => {
-            "the numbers that pandas gives to columns"
-        }
-        Labels::Integers(numbers) => {
-            let [nodes, count] = first.map(|end| numbers[end as usize]);
-            let largest =
-                || rest.as_flattened().iter().max().map_or(0, |&end| numbers[end as usize]);
-            let counts = is_enough && count == rest.len() as i64 && row.fields.len() == 2;
-            if !counts || count <= largest() || !(largest()..=largest() + 1).contains(&nodes) {
-                return Ok(());
-            }
-            "the numbers of nodes and edges"
-        }
-        _ if row.fields.iter().any(|field| is_number(field)) => return Ok(()),
-        _ => {
-            let mut mentions = vec![0u8; labels.len()];
-            for &end in edges.ends.as_flattened() {
-                mentions[end as usize] = mentions[end as usize].saturating_add(1);
-            }
-            let is_alone = |ends: &[u32; 2]| ends.iter().all(|&end| mentions[end as usize] == 1);
-            let is_odd = || 10 * rest.iter().filter(|ends| is_alone(ends)).count() <= rest.len();
-            let stems = [0, 1].map(|column| stem(row.get(column)));
-            let is_like_nodes = below
-                .iter()
-                .any(|row| [0, 1].iter().any(|&end| stems.contains(&stem(row.get(end)))));
-            let are_words = !is_like_nodes && stems.iter().all(|stem| stem.chars().count() > 1);
-            let is_heading = |stem: &String| HEADINGS.contains(&&**stem);
-            let are_headings =
-                !is_like_nodes && (stems[0] == stems[1] || stems.iter().any(is_heading));
-            if !is_alone(&first) || !(are_headings || ((is_enough || are_words) && is_odd())) {
-                return Ok(());
-            }
-            "a title or a header, since its names never come again"
-        }
-    };
-    Err(ambiguous(
-        row.at,
-        format!(
-            "the row {} may be {what}; pass header=False if it is an edge, or skip_rows=1 or \
-         header=True if it is not",
-            listed(&row.fields)
-        ),
-    ))
-}
-
-/// The first word of a name, without case or digits: `city` for `City 1` and `city_b`.
-fn stem(name: &str) -> String {
-    name.chars().take_while(|letter| letter.is_alphabetic()).flat_map(char::to_lowercase).collect()
-}
-
-/// Whether a first row of `0,1` or `0,1,2` may be a header, and the graph would then be another.
-fn may_number_columns(
-    table: &Table,
-    row: &Row,
-    below: &[Row],
-    first: [u32; 2],
-    rest: &[[u32; 2]],
-) -> bool {
-    let is_csv = table.delimiter == b',';
-    let has_own_node = || !rest.as_flattened().contains(&first[0]);
-    // Numbered in order, a path starts with these very numbers.
-    let is_path = || rest.iter().zip(1..).all(|(&ends, node)| ends == [node, node + 1]);
-    if row.fields.len() == 2 {
-        return is_csv && rest.len() >= ENOUGH && has_own_node() && !is_path();
-    }
-    if rest.iter().any(|&ends| ends == first || ends == [first[1], first[0]]) {
-        let options = table.options;
-        let is_listed_again = options.directed != Some(true) || rest.contains(&first);
-        let is_mirrored =
-            below.iter().any(|row| row.fields == ["1", "0", "2"]) && !rest.contains(&first);
-        return !is_mirrored
-            && (!is_listed_again
-                || options.weight.is_wanted()
-                || options.combine == Combine::Count);
-    }
-    let above_fractions = below.iter().all(|row| row.get(2).contains(['.', ',']));
-    is_csv || above_fractions || (has_own_node() && !is_path())
-}
+/// What a note below a table starts with, before a colon.
+const CAPTIONS: [&str; 6] = ["source", "sources", "note", "notes", "data", "total"];
 
 /// Comments such as `#python,#rust` or `%rate,GDP`, which are rows whose first name starts with a
 /// comment mark.
@@ -143,6 +50,7 @@ pub(super) fn check_comments(
     };
     let bytes = table.text.as_bytes();
     let rows = Records::new(table.text, table.delimiter, "");
+    let mut hashtags = HashSet::default();
     for at in memchr::memchr2_iter(b'#', b'%', &bytes[from..]).map(|at| from + at) {
         if at > 0 && !matches!(bytes[at - 1], b'\n' | b'\r') {
             continue;
@@ -159,12 +67,17 @@ pub(super) fn check_comments(
             continue;
         }
         let is_percent = mark == '%';
-        // A hash often turns an edge off, and a percent sign seldom does.
+        let is_new_name = || nodes.contains(target) && !nodes.contains(&source[1..]);
+        if at > start && source[1..].starts_with(char::is_alphabetic) && is_new_name() {
+            hashtags.insert(source.to_owned());
+        }
+        // A hash often turns a node or two off, and a percent sign seldom does.
         let is_edge = source[1..].starts_with(char::is_alphanumeric)
             && (is_used[usize::from(is_percent)]
                 || is_csv
                 || target.starts_with(mark)
-                || (is_percent && nodes.contains(target) && !nodes.contains(&source[1..])));
+                || (is_percent && is_new_name())
+                || hashtags.len() >= ENOUGH);
         if is_edge || (is_used[usize::from(is_percent)] && nodes.contains(source)) {
             return Err(ambiguous(
                 at,
@@ -212,4 +125,77 @@ pub(super) fn check_placeholders(
         }
     }
     Ok(())
+}
+
+/// A last row such as `Total,78` or `Source: survey, 2020`, whose names are unlike those above.
+pub(super) fn check_last_row(table: &Table, edges: &Edges, start: usize) -> Parsed<()> {
+    let Some((last, above)) = edges.ends.split_last().filter(|(_, above)| above.len() >= ENOUGH)
+    else {
+        return Ok(());
+    };
+    let name = |key: u32| edges.names.name(key);
+    let is_new = |end: usize| !above.as_flattened().contains(&last[end]);
+    let is_caption = |name: &str| {
+        name.split_once(':').is_some_and(|(word, rest)| {
+            rest.is_empty() || CAPTIONS.iter().any(|known| known.eq_ignore_ascii_case(word))
+        })
+    };
+    let is_note = is_caption(&name(last[0]))
+        && !above.iter().any(|ends| ends.iter().any(|&end| is_caption(&name(end))));
+    let kinds = |ends: &[u32; 2]| ends.map(|end| is_number(&name(end)));
+    let usual = kinds(&above[0]);
+    let is_odd =
+        || kinds(last) != usual && is_new(1) && above.iter().all(|ends| kinds(ends) == usual);
+    if !((is_note || is_odd()) && is_new(0)) {
+        return Ok(());
+    }
+    let (mut records, mut at) = (table.records.starting(start, Progress::NONE), start);
+    while records.advance()? {
+        at = records.at;
+    }
+    let message = format!(
+        "the last row, {}, looks like a note or a total; remove it, or move it up if it is an edge",
+        listed(&last.map(name))
+    );
+    Err(ambiguous(at, message))
+}
+
+/// Rows such as `(0, 1)`, whose brackets would become part of the names.
+pub(super) fn check_brackets(rows: &[Row]) -> Parsed<()> {
+    let is_bracketed = |row: &Row| {
+        let (first, last) = (row.get(0), row.get(row.fields.len() - 1));
+        [('(', ')'), ('[', ']')].iter().any(|&(open, close)| {
+            first.starts_with(open) && !first.contains(close) && last.ends_with(close)
+        })
+    };
+    match rows.first() {
+        Some(row) if rows.iter().all(is_bracketed) => {
+            Err(invalid(row.at, "each row stands in brackets, as Python prints it; remove them"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A matrix with a row for each cell, as from `stack` or `melt`, which would be a complete graph.
+pub(super) fn check_melted(
+    table: &Table,
+    rows: &[Row],
+    [source, target]: [usize; 2],
+    edges: usize,
+    nodes: usize,
+) -> Parsed<()> {
+    let value = table.width.saturating_sub(1);
+    if table.options.weight != Weight::Unstated
+        || table.options.by.is_some()
+        || nodes.checked_mul(nodes) != Some(edges)
+        || value <= source.max(target)
+        || !are_distinct(rows.iter().map(|row| [row.get(source), row.get(target)]))
+    {
+        return Ok(());
+    }
+    let is_zero =
+        |row: &&Row| row.get(source) != row.get(target) && any_number(row.get(value)) == Some(0.0);
+    let message = "every pair of nodes has a row, and this one has the value 0; remove such rows \
+                   if they are no edges, or pass weight=False if they are";
+    rows.iter().find(is_zero).map_or(Ok(()), |row| Err(ambiguous(row.at, message)))
 }

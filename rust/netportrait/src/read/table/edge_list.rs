@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::header::Header;
-use super::{Roles, Row, Table, columns, dialect, dicts, doubts};
+use super::{Roles, Row, Table, columns, dialect, dicts, doubts, first_row, numbered_columns};
 use crate::Progress;
 use crate::read::content::{Content, Edges};
 use crate::read::fault::{Fault, Parsed, ambiguous, invalid, listed};
@@ -19,7 +19,7 @@ struct Layout<'a> {
     roles: Roles,
     /// The least and the most fields that a row may have.
     widths: [usize; 2],
-    /// The header, which comes again where files were joined.
+    /// The header, which comes again where files were joined, unless such a row would be an edge.
     header: Option<&'a [String]>,
 }
 
@@ -27,6 +27,7 @@ struct Layout<'a> {
 pub(super) fn read(table: &Table, header: Header, progress: Progress) -> Parsed<(Content, String)> {
     let rows = &table.sample[header.first_edge..];
     let start = rows.first().map_or(table.text.len(), |row| row.at);
+    doubts::check_brackets(rows)?;
     let is_named = header.names.is_some() || table.options.columns.is_some();
     let has_dict = |row: &Row| row.fields.len() == 3 && dicts::is_dict(row.get(2));
     let (mut edges, ends, columns) = if !is_named && rows.iter().any(has_dict) {
@@ -44,16 +45,19 @@ pub(super) fn read(table: &Table, header: Header, progress: Progress) -> Parsed<
     edges.directed = dialect::declared_direction(table.preamble);
     doubts::check_comments(table, &edges, &header, start)?;
     doubts::check_placeholders(table, &edges, ends, start)?;
+    doubts::check_last_row(table, &edges, start)?;
+    let is_declared = dialect::declares_edges(table.preamble);
+    if !is_declared && table.options.header != Some(false) {
+        numbered_columns::check(table, &header, &edges.ends)?;
+    }
     if dialect::konect_kind(table.preamble) == Some("bip") {
         separate_sides(&mut edges, progress)?;
     }
     let labels = edges.number(progress)?;
-    if header.names.is_none()
-        && table.options.header.is_none()
-        && !dialect::declares_edges(table.preamble)
-    {
-        doubts::check_first_row(table, header.first_edge, &edges, &labels)?;
+    if !is_declared && header.names.is_none() && table.options.header.is_none() {
+        first_row::check(table, header.first_edge, &edges.ends, &labels)?;
     }
+    doubts::check_melted(table, rows, ends, edges.ends.len(), labels.len())?;
     Ok((edges.with_labels(labels), columns))
 }
 
@@ -110,6 +114,7 @@ impl<'a> Layout<'a> {
         };
         // Between blanks, an absent value shifts those after it.
         let shifts = table.delimiter == BLANKS && given.is_some() && most > 3;
+        let header = header.filter(|names| !could_be_edge(names, rows));
         Ok(Self { roles, widths: [if shifts { most } else { 0 }, most], header })
     }
 
@@ -153,7 +158,8 @@ impl<'a> Layout<'a> {
     fn read_rows(&self, mut records: Records) -> Parsed<Edges> {
         let mut edges = Edges::default();
         let [least, most] = self.widths;
-        let may_be_pairs = least <= 2 && self.roles.needs_only_a_pair();
+        let header_is_pair = self.header.is_some_and(|names| small_integer(&names[0]).is_some());
+        let may_be_pairs = least <= 2 && self.roles.needs_only_a_pair() && !header_is_pair;
         while records.advance()? {
             let fields = &records.fields;
             if self.header.is_some_and(|names| *fields == names) {
@@ -177,6 +183,16 @@ impl<'a> Layout<'a> {
         }
         Ok(edges)
     }
+}
+
+/// Whether a header is made of what the other rows hold, as `0,1` is above numbered nodes.
+fn could_be_edge(names: &[String], rows: &[Row]) -> bool {
+    let others = || rows.iter().filter(|row| row.fields != names);
+    let is_integer = |text: &str| small_integer(text).is_some();
+    let is_node = |name: &String| others().any(|row| [row.get(0), row.get(1)].contains(&&**name));
+    names.iter().all(is_node)
+        || (names.iter().all(|name| is_integer(name))
+            && others().all(|row| is_integer(row.get(0)) && is_integer(row.get(1))))
 }
 
 fn unnamed_columns(width: usize, at: usize) -> Fault {

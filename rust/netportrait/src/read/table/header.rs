@@ -1,10 +1,12 @@
 //! Where a list of edges starts, and what its columns are called.
 
-use foldhash::HashSet;
+use std::borrow::Cow;
 
+use super::doubts::ENOUGH;
 use super::roles::{known_ends, simplified};
 use super::{MAX_TITLES, Row, Table};
 use crate::read::fault::{Parsed, ambiguous};
+use crate::read::labels::are_distinct;
 use crate::read::numbers::{is_missing, is_number, small_integer};
 use crate::read::records::{BLANKS, Records, is_rule};
 use crate::read::text::lines;
@@ -27,21 +29,37 @@ impl Header {
     }
 }
 
-/// Whether a row is a header as R writes it, with no name for the first column, which names the rows.
+/// Whether a row is a header as R writes it and pandas prints it, with no name for the first
+/// column, which names the rows.
 fn heads_row_names(table: &Table, row: usize) -> bool {
     let (header, below) = (&table.sample[row], &table.sample[row + 1..]);
     let is_quoted = |row: &Row| table.text[row.at..].starts_with('"');
     let has_default_names = header.fields.iter().zip(1..).all(|(name, number)| {
         name.strip_prefix(['V', 'X']).and_then(small_integer) == Some(number)
     });
-    let mut row_names = HashSet::default();
-    header.fields.len() > 1
+    let is_from_r = !header.fields.iter().any(|name| is_number(name))
+        && (has_default_names || (is_quoted(header) && below.iter().all(is_quoted)));
+    let is_from_pandas = header.counts_from(0) && below.len() >= ENOUGH && counts_rows(below);
+    (is_from_r || is_from_pandas)
+        && header.fields.len() > 1
         && !below.is_empty()
-        && !header.fields.iter().any(|name| is_number(name))
-        && below
-            .iter()
-            .all(|row| row.fields.len() == header.fields.len() + 1 && row_names.insert(row.get(0)))
-        && (has_default_names || (is_quoted(header) && below.iter().all(is_quoted)))
+        && below.iter().all(|row| row.fields.len() == header.fields.len() + 1)
+        && are_distinct(below.iter().map(|row| row.get(0)))
+}
+
+/// Whether the first column is 0, 1, 2, ... or 1, 2, 3, ...
+fn counts_rows(rows: &[Row]) -> bool {
+    let counts_from =
+        |first| rows.iter().zip(first..).all(|(row, n)| small_integer(row.get(0)) == Some(n));
+    !rows.is_empty() && (counts_from(0) || counts_from(1))
+}
+
+/// The names of a header, without the `0` that pandas gives to the values of a stacked table.
+pub(super) fn without_series_name<T: AsRef<str>>(fields: &[T]) -> &[T] {
+    match fields {
+        [names @ .., last] if names.len() >= 2 && last.as_ref() == "0" => names,
+        names => names,
+    }
 }
 
 /// Whether a rule with a stroke for each field follows this row, as in Markdown.
@@ -123,10 +141,12 @@ fn names_columns(table: &Table, fields: &[impl AsRef<str>], below: &[Row]) -> bo
     let among_letters = is_letter(&names[ends[0]])
         && fields.len() == 2
         && below.iter().all(|row| is_letter(row.get(0)));
+    // `u v 0` is as likely an edge.
+    let words = if is_letter(&names[ends[0]]) { fields } else { without_series_name(fields) };
     let is_certain = names[ends[0]] == "source";
     is_certain
         || !(among_letters
-            || fields.iter().any(|field| is_number(field.as_ref()))
+            || words.iter().any(|field| is_number(field.as_ref()))
             || below.iter().any(is_node))
 }
 
@@ -146,7 +166,7 @@ pub(super) fn is_title(table: &Table, row: usize) -> bool {
     };
     let width = title.fields.len();
     let has_words = !is_number(title.get(0)) && !title.get(0).is_empty();
-    let above_numbers = is_number(last.get(0)) && is_number(last.get(1));
+    let above_numbers = last.is_numbered();
     if width == table.width {
         // Details such as `Exported by,Ann`, then an empty line, a header and numbered nodes.
         let is_words =
@@ -154,10 +174,9 @@ pub(super) fn is_title(table: &Table, row: usize) -> bool {
         let block: Vec<_> =
             (row..table.sample.len()).take(MAX_TITLES).take_while(is_words).collect();
         let rest = &table.sample[row + block.len()..];
-        let is_numbered = |edge: &Row| is_number(edge.get(0)) && is_number(edge.get(1));
         let above_header = block.split_last().map_or(&[][..], |(_, above)| above);
         return above_numbers
-            && rest.iter().all(is_numbered)
+            && rest.iter().all(Row::is_numbered)
             && above_header.iter().any(|&row| is_set_apart(table, row));
     }
     has_words && table.width > 1 && (width == 1 || above_numbers || is_set_apart(table, row))
@@ -180,16 +199,30 @@ pub(super) fn guess(table: &Table, row: usize) -> Header {
         let recurs = |field: &str| {
             !field.is_empty() && below.iter().any(|row| [row.get(0), row.get(1)].contains(&field))
         };
-        let above_names = !below.is_empty()
-            && below.iter().all(|row| !is_number(row.get(0)) && !is_number(row.get(1)));
+        let are_words = |fields: &[Cow<str>]| fields.iter().all(|field| !is_number(field));
+        let heads_index =
+            || first.counts_from(1) || (are_words(&first.fields) && counts_rows(below));
         first.fields.iter().any(|field| is_asked(field))
             || heads_row_names(table, row)
             || is_underlined(table, row)
-            || (first.get(0).is_empty() && first.counts_from(1))
-            || (above_names && first.counts_from(0))
-            || (first.fields.iter().all(|field| !is_number(field))
+            || (first.get(0).is_empty() && heads_index())
+            || (first.counts_from(0) && above_no_integers(first, below))
+            || (are_words(&first.fields)
                 && !first.fields.iter().take(2).any(|field| recurs(field))
                 && (0..first.fields.len()).any(heads_numbers))
     });
     if is_header { Header::at(table, row) } else { Header { names: None, first_edge: row } }
+}
+
+/// Whether a column of ends has only names, or numbers such as `3.0`, below its first row.
+fn above_no_integers(first: &Row, below: &[Row]) -> bool {
+    let edges = below.iter().filter(|row| row.fields != first.fields);
+    let lacks_integers = |&column: &usize| {
+        edges.clone().map(|row| row.get(column)).all(|name| !is_number(name) || name.contains('.'))
+    };
+    match [0, 1].into_iter().filter(lacks_integers).count() {
+        0 => false,
+        1 => edges.count() >= ENOUGH,
+        _ => edges.count() > 0,
+    }
 }

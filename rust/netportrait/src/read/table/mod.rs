@@ -9,7 +9,9 @@ mod dialect;
 mod dicts;
 mod doubts;
 mod edge_list;
+mod first_row;
 mod header;
+mod numbered_columns;
 mod roles;
 
 use std::borrow::Cow;
@@ -18,7 +20,7 @@ pub(super) use roles::Roles;
 
 use super::content::Content;
 use super::fault::Parsed;
-use super::numbers::small_integer;
+use super::numbers::{is_number, small_integer};
 use super::records::Records;
 use super::text::line_end;
 use super::{Format, ReadOptions, Reading};
@@ -131,6 +133,11 @@ impl Row<'_> {
         let mut names = self.fields.iter().skip(column).zip(0..);
         self.fields.len() >= column + 2
             && names.all(|(name, number)| small_integer(name) == Some(number))
+    }
+
+    /// Whether the first two fields are numbers.
+    fn is_numbered(&self) -> bool {
+        is_number(self.get(0)) && is_number(self.get(1))
     }
 
     fn get(&self, column: usize) -> &str {

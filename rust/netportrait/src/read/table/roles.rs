@@ -8,7 +8,7 @@ use crate::read::numbers::{Decimal, is_missing, is_number};
 use crate::{Error, Result};
 
 /// What tells the two ends of an edge apart, alone or around a noun: `from`, `FromNodeId`, `gene1`.
-const ENDS: [[&str; 2]; 12] = [
+const ENDS: [[&str; 2]; 13] = [
     ["source", "target"],
     ["src", "dst"],
     ["src", "dest"],
@@ -21,6 +21,7 @@ const ENDS: [[&str; 2]; 12] = [
     ["sender", "recipient"],
     ["u", "v"],
     ["i", "j"],
+    ["level0", "level1"],
 ];
 const SUFFIXES: [[&str; 2]; 2] = [["1", "2"], ["a", "b"]];
 const NOUNS: [&str; 9] =
