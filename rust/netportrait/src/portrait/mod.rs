@@ -62,7 +62,7 @@ pub fn portrait(graph: &Graph, options: &PortraitOptions, progress: Progress) ->
             "bins= is for weighted graphs, and weights count only on request; pass weight=".into(),
         ));
     }
-    let cells = hops::search(graph, &chosen, progress)?.into_cells(0);
+    let cells = hops::search(graph, &chosen, progress)?;
     let num_sources = sources::count_sources(&chosen);
     Ok(Portrait::new(graph.num_nodes(), num_sources, cells, None))
 }

@@ -46,7 +46,7 @@ impl Tally {
     }
 
     /// The cells of a row, at least `width` of them.
-    pub fn widen(&mut self, row: usize, width: usize) -> &mut [u32] {
+    fn widen(&mut self, row: usize, width: usize) -> &mut [u32] {
         if self.rows.len() <= row {
             self.rows.resize_with(row + 1, Vec::new);
         }

@@ -8,7 +8,7 @@ use super::{Batch, Reach, Search, queue::Queue, quotient::Quotient, wave::Wave};
 use crate::Result;
 use crate::graph::{Adjacency, Landmarks, Rows, Traversal};
 use crate::parallel::share_out;
-use crate::portrait::tally::Tally;
+use crate::portrait::{Cell, tally::Tally};
 
 /// A graph whose nodes lie this far from its hub on average is wide enough for a wave.
 const WAVE_DISTANCE: usize = 12;
@@ -52,7 +52,7 @@ pub(super) fn search(
     arcs: &Adjacency,
     incoming: Option<&Adjacency>,
     chosen: &[bool],
-) -> Result<Tally> {
+) -> Result<Rows<Cell>> {
     let Search { level, kernel, progress } = search;
     let quotient = match incoming {
         Some(incoming) => Quotient::directed(arcs, incoming, chosen),
@@ -114,7 +114,7 @@ pub(super) fn search(
         }
         batch.finish(chosen)
     })?;
-    Ok(Tally::sum(workers.into_iter().map(|worker| worker.tally)))
+    Ok(Tally::sum(workers.into_iter().map(|worker| worker.tally)).into_cells(0))
 }
 
 /// Goes backwards from a hub, so that nodes that come together have like distances to the rest.

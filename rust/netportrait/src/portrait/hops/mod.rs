@@ -25,8 +25,8 @@ mod wave;
 use fearless_simd::Level;
 
 use self::{batch::Batch, component::Kernel, reach::Reach};
-use super::{sources::count_sources, tally::Tally};
-use crate::graph::{Adjacency, Traversal};
+use super::{Cell, sources::count_sources, tally::Tally};
+use crate::graph::{Adjacency, Rows, Traversal};
 use crate::parallel::share_out;
 use crate::{Graph, Progress, Result};
 
@@ -42,19 +42,17 @@ struct Search<'a> {
     progress: Progress<'a>,
 }
 
-/// Tallies the shells of the nodes that are `chosen`.
-pub(super) fn search(graph: &Graph, chosen: &[bool], progress: Progress) -> Result<Tally> {
+/// The cells for the nodes that are `chosen`.
+pub(super) fn search(graph: &Graph, chosen: &[bool], progress: Progress) -> Result<Rows<Cell>> {
     let progress = progress.each_of(count_sources(chosen));
     Search { level: Level::new(), kernel: None, progress }.graph(graph, chosen)
 }
 
 impl Search<'_> {
-    fn graph(self, graph: &Graph, chosen: &[bool]) -> Result<Tally> {
+    fn graph(self, graph: &Graph, chosen: &[bool]) -> Result<Rows<Cell>> {
         let arcs = graph.adjacency();
-        if small::suits(arcs.len(), arcs.values().len()) {
-            let mut tally = Tally::default();
-            self.small(arcs, chosen, &mut tally)?;
-            return Ok(tally);
+        if small::suits(arcs) {
+            return self.small(arcs, chosen);
         }
         let incoming =
             graph.is_directed().then(|| arcs.reversed()).filter(|reversed| reversed != arcs);
@@ -81,25 +79,22 @@ impl Search<'_> {
             for nodes in lots[lot] {
                 let arcs = arcs.renumbered(nodes, &position);
                 let chosen: Vec<bool> = nodes.iter().map(|&node| chosen[node as usize]).collect();
-                if small::suits(arcs.len(), arcs.values().len()) {
-                    self.small(&arcs, &chosen, tally)?;
+                tally.add_cells(&if small::suits(&arcs) {
+                    self.small(&arcs, &chosen)?
                 } else {
                     let incoming =
                         incoming.as_ref().map(|incoming| incoming.renumbered(nodes, &position));
-                    tally.add_cells(
-                        &component::search(self, &arcs, incoming.as_ref(), &chosen)?.into_cells(0),
-                    );
-                }
+                    component::search(self, &arcs, incoming.as_ref(), &chosen)?
+                });
             }
             Ok(())
         })?;
-        Ok(Tally::sum(tallies))
+        Ok(Tally::sum(tallies).into_cells(0))
     }
 
-    fn small(self, arcs: &Adjacency, chosen: &[bool], tally: &mut Tally) -> Result<()> {
-        let sources = count_sources(chosen) as u32;
-        tally.add(0, 1, sources);
-        small::search(self.level, arcs, chosen, tally);
-        self.progress.advance(f64::from(sources))
+    fn small(self, arcs: &Adjacency, chosen: &[bool]) -> Result<Rows<Cell>> {
+        let cells = small::search(self.level, arcs, chosen);
+        self.progress.advance(f64::from(cells[0][0].count))?;
+        Ok(cells)
     }
 }

@@ -37,7 +37,7 @@ fn check_every_kernel(graph: &Graph, chosen: &[bool]) {
             [Kernel::Flood, Kernel::Wave, Kernel::Queue].map(Some).into_iter().chain([None])
         {
             let search = Search { level, kernel, progress: Progress::NONE };
-            let cells = on_threads(threads, || search.graph(graph, chosen)).unwrap().into_cells(0);
+            let cells = on_threads(threads, || search.graph(graph, chosen)).unwrap();
             let found: Cells =
                 cells.entries().map(|(row, cell)| ((row, cell.size), cell.count)).collect();
             assert!(found == expected, "{level:?}, {kernel:?}");
@@ -109,7 +109,7 @@ fn far_columns_outside_the_dense_rows_are_kept() {
         (1..length + leaves).map(|node| [(node - 1).min(length - 1), node]).collect();
     let graph = Graph::from_edges((length + leaves) as usize, &edges).unwrap();
     let chosen: Vec<bool> = (0..length + leaves).map(|node| node <= length).collect();
-    let cells = super::search(&graph, &chosen, Progress::NONE).unwrap().into_cells(0);
+    let cells = super::search(&graph, &chosen, Progress::NONE).unwrap();
     let found: Cells = cells.entries().map(|(row, cell)| ((row, cell.size), cell.count)).collect();
     assert!(found == by_queue(&graph, &chosen));
 }

@@ -114,7 +114,7 @@ impl Forest {
                     progress.advance(f64::from(sources))
                 };
             if num_leaves > 0 {
-                descend(&mut shells.clone(), &[1], num_leaves, out)?;
+                descend(&mut with_room(&shells), &[1], num_leaves, out)?;
             }
             let [others @ .., tallest] = branches else {
                 break;
@@ -126,7 +126,7 @@ impl Forest {
                 let below = stored(&self.profiles, child);
                 zip_depths(&mut profile, below, u32::wrapping_sub);
                 if chosen[child as usize] || self.sources_below(child) > 0 {
-                    let mut shells = shells.clone();
+                    let mut shells = with_room(&shells);
                     descend(&mut shells, below, u32::from(chosen[child as usize]), out)?;
                     // Each level of this recursion needs a taller sibling, so it is O(√N) deep.
                     self.tally_below(child, shells, chosen, out, progress)?;
@@ -141,6 +141,13 @@ impl Forest {
 
 fn stored(profiles: &[Vec<u32>], node: u32) -> &[u32] {
     profiles.get(node as usize).filter(|profile| !profile.is_empty()).map_or(&[1], Vec::as_slice)
+}
+
+/// A copy that can take a few steps down without moving.
+fn with_room(shells: &[u32]) -> Vec<u32> {
+    let mut copy = Vec::with_capacity(shells.len() + 8);
+    copy.extend(shells);
+    copy
 }
 
 /// Combines two profiles that start at the same depth.
@@ -174,6 +181,10 @@ impl<'a> Streaks<'a> {
     }
 
     fn add(&mut self, shells: &[u32], sources: u32) {
+        if shells.len() < Self::CHUNK {
+            let rows = shells.iter().rev().enumerate();
+            return rows.for_each(|(row, &size)| self.tally.add(row, size, sources));
+        }
         if self.sizes.len() < shells.len() {
             let room = std::iter::repeat_n(0, shells.len());
             self.sizes.splice(..0, room.clone());
