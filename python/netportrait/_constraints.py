@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netportrait import _core
-from netportrait._onion import structure
+from netportrait._graph import structure
 from netportrait._types import GraphLike, Integers, Model, Progress, Weight
 
 if TYPE_CHECKING:

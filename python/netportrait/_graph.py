@@ -6,10 +6,11 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from netportrait._convert import build, checked_options, exporter, is_matrix
-from netportrait._convert.libraries import from_pairs
+from netportrait._convert.libraries import from_pairs, from_rustworkx
 from netportrait._convert.matrices import from_matrix
 from netportrait._convert.weights import as_floats
 from netportrait._core import Graph as CoreGraph
+from netportrait._core import plain_rustworkx
 from netportrait._types import Combine, Floats, GraphLike, Integers, Weight
 
 if TYPE_CHECKING:
@@ -172,7 +173,13 @@ def core_and_labels(
     """The one conversion: what `Graph(data, ...)` would hold."""
     if weight is not None or reciprocal is not False or directed is not None:
         weight, reciprocal, directed = checked_options(weight, reciprocal, directed)
-    if export := exporter(data.__class__):
+    export = exporter(data.__class__)
+    is_plain = not (weight or reciprocal) and directed is None and combine == "shortest"
+    if is_plain and export is from_rustworkx:
+        core = plain_rustworkx(data, hasattr(data, "in_degree"))
+        if core is not None:
+            return core, range(core.num_nodes)
+    if export:
         return build(export(data, weight), reciprocal, directed, combine)
     if isinstance(data, Graph):
         return _with_options(data, weight, reciprocal, directed, combine)
@@ -191,6 +198,15 @@ def core_and_labels(
         "graph, a square NumPy or SciPy matrix, or a path. Lists of edges go through "
         "Graph.from_edges, and tables through read_graph"
     )
+
+
+def structure(
+    graph: GraphLike, weight: Weight, reciprocal: bool, directed: bool | None
+) -> tuple[CoreGraph, Sequence[Hashable]]:
+    """The graph for work that ignores lengths, so that a matrix's entries need no `weight=`."""
+    if weight is None and not isinstance(graph, Graph):
+        weight = False
+    return core_and_labels(graph, weight, reciprocal, directed)
 
 
 def _with_options(

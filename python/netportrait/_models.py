@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from netportrait import _core
+from netportrait._graph import structure
 from netportrait._html import html_table
-from netportrait._onion import structure
 from netportrait._types import GraphLike, Model, Progress, Weight
 
 

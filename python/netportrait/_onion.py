@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from netportrait import _core
-from netportrait._graph import Graph, core_and_labels
+from netportrait._graph import structure
 from netportrait._html import html_table
 from netportrait._types import Floats, GraphLike, Integers, Progress, Weight
 
@@ -101,6 +101,7 @@ def onion_decomposition(
 
     Examples
     --------
+    >>> from netportrait import Graph
     >>> triangle_with_tail = Graph.from_edges([(0, 1), (1, 2), (2, 0), (2, 3), (3, 4)])
     >>> onion = onion_decomposition(triangle_with_tail)
     >>> onion.layer, onion.core
@@ -112,12 +113,3 @@ def onion_decomposition(
     degree, layer, layers = _core.onion_decomposition(core, (threads, progress))
     coreness, layer_in_core = layers.take(layer - 1, axis=0).T
     return OnionDecomposition(labels, degree, coreness, layer, layer_in_core)
-
-
-def structure(
-    graph: GraphLike, weight: Weight, reciprocal: bool, directed: bool | None
-) -> tuple[_core.Graph, Sequence[Hashable]]:
-    """The graph for work that ignores lengths, so that a matrix's entries need no `weight=`."""
-    if weight is None and not isinstance(graph, Graph):
-        weight = False
-    return core_and_labels(graph, weight, reciprocal, directed)

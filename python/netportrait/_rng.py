@@ -6,4 +6,6 @@ from netportrait._types import Rng
 
 
 def draw_seed(rng: Rng) -> int:
+    if isinstance(rng, int | np.integer) and rng < 0:
+        raise ValueError(f"rng must be a seed of 0 or more, not {rng}")
     return int(np.random.default_rng(rng).integers(2**64, dtype=np.uint64))

@@ -4,8 +4,7 @@ from numbers import Integral
 from typing import overload
 
 from netportrait import _core
-from netportrait._graph import Graph
-from netportrait._onion import structure
+from netportrait._graph import Graph, structure
 from netportrait._rng import draw_seed
 from netportrait._types import GraphLike, Model, Progress, Rng, Weight
 

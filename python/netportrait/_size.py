@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any, cast
 
 from netportrait import _core
-from netportrait._onion import structure
+from netportrait._graph import structure
 from netportrait._types import GraphLike, Model, Progress, Weight
 
 # The fewest digits to which Python can be set to limit the text of an integer.

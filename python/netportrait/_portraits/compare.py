@@ -5,8 +5,8 @@ from operator import length_hint
 from typing import Unpack, get_args
 
 from netportrait import _core
-from netportrait._portraits.inputs import Graphs, Settings, members
-from netportrait._portraits.local import Comparison
+from netportrait._portraits.inputs import DEFAULTS, Graphs, Settings, conversion, converted, members
+from netportrait._portraits.local import Comparison, Lot, check_comparable, search
 from netportrait._portraits.pipeline import Pipeline
 from netportrait._portraits.result import Portrait
 from netportrait._types import Binning, Floats, GraphLike, Measure
@@ -152,9 +152,17 @@ def consecutive_divergence(
 def _pair(
     a: GraphLike, b: GraphLike, comparison: Comparison, settings: Settings
 ) -> tuple[_core.Portrait, _core.Portrait]:
-    if settings or not (isinstance(a, Portrait) and isinstance(b, Portrait)):
+    items = [("the first graph", a), ("the second graph", b)]
+    ready = isinstance(a, Portrait) + isinstance(b, Portrait)
+    if not ready and settings.keys() <= {"weight", "reciprocal", "directed"}:
+        # The usual call. For small graphs, a pipeline would take longer than the work.
+        _core.check_comparison(comparison, False)
+        lot = Lot.of(converted(items, *conversion(settings)))
+        check_comparable(lot)
+        a, b = search(lot, DEFAULTS, (None, None))
+    elif settings or ready < 2:
         with Pipeline(2, comparison, settings) as pipeline:
-            a, b = pipeline.portraits([("the first graph", a), ("the second graph", b)])
+            a, b = pipeline.portraits(items)
     return a._core, b._core
 
 

@@ -48,6 +48,13 @@ class Options(NamedTuple):
         return not isinstance(self.bins, str | Integral)
 
 
+DEFAULTS = Options(BINS, RTOL, MEMORY, None)
+
+
+def conversion(settings: Settings) -> tuple[Weight, bool, bool | None]:
+    return settings.get("weight"), settings.get("reciprocal", False), settings.get("directed")
+
+
 def sample_of(sources: int | None, rng: Rng) -> tuple[int, int] | None:
     if sources is None:
         return None

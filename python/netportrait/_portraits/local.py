@@ -25,6 +25,14 @@ class Lot(NamedTuple):
     names: list[str]
     items: list[Any]
 
+    @staticmethod
+    def of(named: Iterable[tuple[str, Any]]) -> "Lot":
+        lot = Lot([], [])
+        for name, item in named:
+            lot.names.append(name)
+            lot.items.append(item)
+        return lot
+
     def cores(self) -> list[Any]:
         return [item._core for item in self.items]
 
@@ -51,7 +59,7 @@ def check_comparable(lot: Lot) -> None:
     rows: dict[object, str] = {}
     for name, item in zip(lot.names, lot.items, strict=True):
         edges = item.bin_edges if isinstance(item, Portrait) else None
-        weighted.setdefault(isinstance(item, Graph) or edges is not None, name)
+        weighted.setdefault(item.weighted if isinstance(item, Graph) else edges is not None, name)
         if edges is not None:
             rows.setdefault((edges.tobytes(), item._core.rtol), name)
     if len(weighted) > 1:

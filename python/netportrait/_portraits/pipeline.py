@@ -16,6 +16,7 @@ from netportrait._portraits.inputs import (
     RTOL,
     Options,
     Settings,
+    conversion,
     converted,
     sample_of,
 )
@@ -43,7 +44,7 @@ class Pipeline:
         get: Any = settings.get
         sample = sample_of(get("sources"), get("rng"))
         self._options = Options(get("bins", BINS), get("rtol", RTOL), get("memory", MEMORY), sample)
-        self._conversion = get("weight"), get("reciprocal", False), get("directed")
+        self._conversion = conversion(settings)
         self._threads, executor = get("threads"), get("executor")
         self._cluster = None if executor is None else Cluster(executor, self._threads)
         self._reporter = reporter(get("progress"))
@@ -117,7 +118,7 @@ class Pipeline:
     ) -> list[Portrait]:
         found: list[Portrait] = []
         if self._cluster is None:
-            lots = [Lot(*map(list, zip(*graphs, strict=True)))] if shared_bins else lots_of(graphs)
+            lots = [Lot.of(graphs)] if shared_bins else lots_of(graphs)
             for lot in lots:
                 found += local.search(lot, options, self._work(len(lot.items)))
             return found

@@ -7,6 +7,7 @@ use numpy::{
     PyUntypedArrayMethods,
 };
 use pyo3::exceptions::PyValueError;
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
@@ -122,6 +123,22 @@ enum Entries<'py> {
     Sparse(PyReadonlyArray1<'py, u32>, PyReadonlyArray1<'py, u32>, PyReadonlyArray1<'py, f64>),
 }
 
+/// A rustworkx graph under the default options, unless removed nodes have left holes. For a small
+/// graph, the general route through Python takes as long as the search.
+#[pyfunction]
+pub fn plain_rustworkx(graph: &Bound<PyAny>, directed: bool) -> PyResult<Option<PyGraph>> {
+    let py = graph.py();
+    let indices = graph.call_method0(intern!(py, "node_indices"))?;
+    let count = indices.len()?;
+    if count == 0 || indices.get_item(count - 1)?.extract::<usize>()? >= count {
+        return Ok(None);
+    }
+    let edges = graph.call_method0(intern!(py, "edge_list"))?;
+    let edges = narrowed(&edges.call_method0(intern!(py, "__array__"))?)?;
+    let builder = GraphBuilder::new(count).directed(directed);
+    builder.build(&edges).map(|graph| Some(PyGraph(graph))).or_raise()
+}
+
 /// A list of tuples as an array, several times faster than NumPy makes it.
 #[pyfunction]
 pub fn node_pairs<'py>(pairs: &Bound<'py, PyList>) -> PyResult<Bound<'py, PyArray2<i64>>> {
@@ -141,13 +158,16 @@ fn label(labels: &Bound<PyAny>, node: u32) -> String {
 fn narrowed(edges: &Bound<PyAny>) -> PyResult<Vec<[u32; 2]>> {
     fn narrow<T>(edges: &Bound<PyArray2<T>>) -> PyResult<Vec<[u32; 2]>>
     where
-        T: Element + Copy + TryInto<u32> + std::fmt::Debug,
+        T: Element + bytemuck::Pod + std::fmt::Debug,
     {
         let edges = edges.try_readonly()?;
         let (pairs, _) = edges.as_slice()?.as_chunks::<2>();
-        let node = |end: T| end.try_into().unwrap_or(u32::MAX);
-        let narrowed: Vec<_> = pairs.iter().map(|pair| pair.map(node)).collect();
-        match narrowed.iter().position(|&[from, to]| from.max(to) as usize >= MAX_NODES) {
+        let ends: &[u64] = bytemuck::cast_slice(pairs);
+        let narrowed = ends.as_chunks().0.iter().map(|pair| pair.map(|end| end as u32)).collect();
+        // The union of the bits bounds every index, and takes no comparisons.
+        let bound = ends.iter().fold(0, |bits, end| bits | end);
+        let find = || ends.iter().position(|&end| end >= MAX_NODES as u64).map(|end| end / 2);
+        match (bound >= MAX_NODES as u64).then(find).flatten() {
             None => Ok(narrowed),
             Some(index) => Err(PyValueError::new_err(format!(
                 "edge {index} is {:?}, but node indices run from 0 to {}",

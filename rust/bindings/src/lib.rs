@@ -32,7 +32,7 @@ mod _core {
     const MAX_EDGES: usize = netportrait::graph::MAX_EDGES;
 
     #[pymodule_export]
-    use crate::graph::{PyGraph, node_pairs};
+    use crate::graph::{PyGraph, node_pairs, plain_rustworkx};
 
     #[pymodule_export]
     use crate::portrait::{PyLengths, PyPortrait, portrait, portraits, split_sources};

@@ -2,6 +2,7 @@
 
 use strum::{Display, EnumString, VariantNames};
 
+use super::rows::first_match;
 use super::{Adjacency, Graph, Rows};
 use crate::{Error, Progress, Result};
 
@@ -173,18 +174,21 @@ impl<'a> GraphBuilder<'a> {
             matrix[from * words + to / 64] |= 1 << (to % 64);
             matrix[to * words + from / 64] |= mirror << (from % 64);
         }
-        let mut adjacency = Rows::with_capacity(self.num_nodes, edges.len() << mirror);
-        for (node, row) in matrix.chunks_exact_mut(words).enumerate() {
+        let (mut starts, mut targets) =
+            (vec![0; self.num_nodes + 1], vec![0; edges.len() << mirror]);
+        let mut len = 0;
+        for ((node, row), end) in matrix.chunks_exact_mut(words).enumerate().zip(&mut starts[1..]) {
             row[node / 64] &= !(1 << (node % 64));
-            for (first, mut bits) in (0..).step_by(64).zip(row.iter().copied()) {
+            for (word, mut bits) in row.iter().copied().enumerate() {
                 while bits != 0 {
-                    adjacency.push(first + bits.trailing_zeros());
-                    bits &= bits - 1;
+                    targets[len] = 64 * word as u32 + bits.trailing_zeros();
+                    (len, bits) = (len + 1, bits & (bits - 1));
                 }
             }
-            adjacency.end_row();
+            *end = len as u32;
         }
-        adjacency
+        targets.truncate(len);
+        Rows::from_parts(starts, targets)
     }
 
     fn weighted(
@@ -256,7 +260,7 @@ pub(super) fn check_edges(num_nodes: usize, edges: &[[u32; 2]]) -> Result<()> {
             )));
         }
     }
-    match edges.iter().position(|&[from, to]| from.max(to) as usize >= num_nodes) {
+    match first_match(edges.as_flattened(), |&node| node >= num_nodes as u32).map(|end| end / 2) {
         None => Ok(()),
         Some(index) => Err(Error::Invalid(format!(
             "edge {index} is {:?}, but nodes count from 0 and there are {num_nodes}",

@@ -1,7 +1,7 @@
 //! Adjacency matrices, dense or sparse, and the rules that turn one into a graph.
 
 use super::builder::{check_edges, merge_runs};
-use super::rows::move_to_front;
+use super::rows::{any, first_match, move_to_front};
 use super::{Adjacency, Combine, Graph, GraphBuilder, MAX_EDGES, Rows};
 use crate::{Error, Result};
 
@@ -201,8 +201,8 @@ impl Matrix {
 
     fn check_values(&self, options: MatrixOptions) -> Result<()> {
         let is_bad = |&value: &f64| value.is_nan() | (options.weighted.is_none() & (value != 1.0));
-        let find = || self.entries().find(|(_, value)| is_bad(value));
-        let Some((position, weight)) = any(&self.values, is_bad).then(find).flatten() else {
+        let index = first_match(&self.values, is_bad);
+        let Some((position, weight)) = index.and_then(|index| self.entries().nth(index)) else {
             return Ok(());
         };
         let ends = position.map(options.name_of);
@@ -251,10 +251,4 @@ impl Matrix {
         }
         Some(values)
     }
-}
-
-/// `Iterator::any` without the early exit, which would keep it from using vectors.
-#[inline(always)]
-fn any<T>(values: &[T], test: impl Fn(&T) -> bool) -> bool {
-    values.iter().fold(false, |any, value| any | test(value))
 }

@@ -60,7 +60,7 @@ impl<T: Copy + Default> Rows<T> {
     }
 
     /// Adds the values that pass `keep`, without a branch on the answer.
-    #[inline]
+    #[inline(always)]
     pub fn push_those(
         &mut self,
         values: impl ExactSizeIterator<Item = T>,
@@ -160,4 +160,16 @@ pub(crate) fn move_to_front<T: Copy>(values: &mut [T], mut keep: impl FnMut(T) -
         kept += usize::from(keep(value));
     }
     kept
+}
+
+/// `Iterator::any` without the early exit, which would keep it from using vectors.
+#[inline(always)]
+pub(super) fn any<T>(values: &[T], test: impl Fn(&T) -> bool) -> bool {
+    values.iter().fold(false, |any, value| any | test(value))
+}
+
+/// `Iterator::position`, for a test that hardly ever passes.
+#[inline(always)]
+pub(super) fn first_match<T>(values: &[T], test: impl Fn(&T) -> bool) -> Option<usize> {
+    any(values, &test).then(|| values.iter().position(test))?
 }
