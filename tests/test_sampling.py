@@ -116,6 +116,16 @@ def test_the_gaps_of_a_nearly_complete_graph_are_uniform(model, directed):
     assert_uniform(sample(start, model, size=30 * len(members), rng=1), set(members))
 
 
+@pytest.mark.parametrize("model", ["ccm", "lcm", "lccm"])
+def test_the_gaps_of_a_nearly_complete_part_move(model):
+    network = nx.disjoint_union(nx.complete_graph(40), nx.cycle_graph(1500))
+    gaps = {(node, node + 1) for node in range(0, 40, 2)}
+    network.remove_edges_from(gaps)
+    samples = sample(network, model, size=30, rng=1)
+    stayed = np.mean([len(gaps - set(map(tuple, s.edges().tolist()))) for s in samples])
+    assert stayed == pytest.approx(len(gaps) / 39, abs=0.4)
+
+
 @pytest.mark.parametrize("model", MODELS)
 def test_isolated_nodes_do_not_shorten_the_chain_of_a_dense_graph(model):
     edges = nx.gnp_random_graph(30, 0.9, seed=1).edges

@@ -10,6 +10,7 @@ mod edges;
 mod places;
 mod rewire;
 mod swaps;
+mod turns;
 
 use std::borrow::Cow;
 
@@ -86,11 +87,10 @@ impl Method {
             let gaps = Sampler::new(&places.complement(graph)?, model, steps_per_edge, progress)?;
             return Ok(Self::Complement { places, gaps: Box::new(gaps) });
         }
-        let swaps = Swaps::new(graph, model, progress)?;
-        let per_edge = steps_per_edge.unwrap_or_else(|| {
-            let sparse = if model.is_layered() { LAYERED_STEPS_PER_EDGE } else { STEPS_PER_EDGE };
-            sparse / (1.0 - places.crowding(graph).min(MAX_CROWDING))
-        });
+        let room = 1.0 - places.crowding(graph).min(MAX_CROWDING);
+        let swaps = Swaps::new(graph, model, room.recip(), progress)?;
+        let sparse = if model.is_layered() { LAYERED_STEPS_PER_EDGE } else { STEPS_PER_EDGE };
+        let per_edge = steps_per_edge.unwrap_or(sparse / room);
         Ok(match (per_edge * swaps.movable_edges() as f64).ceil() as u64 {
             0 => Self::Copy,
             steps => Self::Chain { swaps, steps },

@@ -14,6 +14,7 @@ use std::hint::black_box;
 use rand::Rng;
 
 use super::edges::Edges;
+use super::turns::turns_by_group;
 use crate::ensemble::{Colour, Constraints, most_stubs};
 use crate::graph::Rows;
 use crate::{Graph, Model, Progress, Result};
@@ -50,6 +51,8 @@ pub(super) struct Swaps {
     /// The stubs of each group; one of a single node has no move, and none here. Without groups, any
     /// two stubs may exchange partners.
     groups: Option<Rows<Stub>>,
+    /// Turns go to each of those stubs, and then to crowded groups: `(the end of its turns, group)`.
+    further_turns: Vec<(usize, u32)>,
     start: State,
 }
 
@@ -64,11 +67,13 @@ pub(super) struct State {
 impl Swaps {
     /// The chain of the configuration model, which a directed graph may have too.
     pub fn by_degree(graph: &Graph) -> Self {
-        Self { groups: None, start: State { edges: Edges::new(graph), room: Vec::new() } }
+        let start = State { edges: Edges::new(graph), room: Vec::new() };
+        Self { groups: None, further_turns: Vec::new(), start }
     }
 
-    /// The chain of any configuration model. Only the plain one takes a directed graph.
-    pub fn new(graph: &Graph, model: Model, progress: Progress) -> Result<Self> {
+    /// The chain of any configuration model. Only the plain one takes a directed graph. `stretch` is
+    /// how many times the usual length a chain gets for the density of the whole graph.
+    pub fn new(graph: &Graph, model: Model, stretch: f64, progress: Progress) -> Result<Self> {
         progress.check()?;
         let mut this = Self::by_degree(graph);
         if model == Model::Cm {
@@ -101,7 +106,14 @@ impl Swaps {
             }
         }
         let by_group = stubs.iter().map(|&stub| (stub.group(), stub));
-        this.groups = Some(Rows::group(groups.len(), by_group));
+        let by_group = Rows::group(groups.len(), by_group);
+        let mut end = stubs.len();
+        for (group, turns) in (0..).zip(turns_by_group(&constraints, stretch)) {
+            let further = (turns - 1) * by_group[group].len();
+            end += further;
+            this.further_turns.extend((further > 0).then_some((end, group)));
+        }
+        this.groups = Some(by_group);
         Ok(this)
     }
 
@@ -109,12 +121,26 @@ impl Swaps {
         self.start.clone()
     }
 
-    /// The number of edges' worth of stubs that moves are drawn from.
+    /// The number of edges' worth of turns that moves are drawn from.
     pub fn movable_edges(&self) -> usize {
-        match &self.groups {
-            Some(stubs) => stubs.values().len().div_ceil(2),
-            None => self.start.edges.len(),
+        self.num_turns().div_ceil(2)
+    }
+
+    fn num_turns(&self) -> usize {
+        match (self.further_turns.last(), &self.groups) {
+            (Some(&(end, _)), _) => end,
+            (None, Some(stubs)) => stubs.values().len(),
+            (None, None) => 2 * self.start.edges.len(),
         }
+    }
+
+    #[inline(always)]
+    fn stub_of_turn(&self, stubs: &Rows<Stub>, turn: usize) -> Stub {
+        stubs.values().get(turn).copied().unwrap_or_else(|| {
+            let index = self.further_turns.partition_point(|&(end, _)| end <= turn);
+            let group = &stubs[self.further_turns[index].1];
+            group[turn % group.len()]
+        })
     }
 
     /// Takes up to [`BATCH`] steps, and returns how many changed the graph. Some edge must be movable.
@@ -144,23 +170,23 @@ impl Swaps {
             let bits = rng.next_u64();
             (bits as u32, (bits >> 32) as u32)
         };
-        let below = |len: usize, bits: u32| ((u64::from(bits) * len as u64) >> 32) as u32;
-        let len = self.start.edges.len();
+        let below = |len: usize, bits: u32| ((u128::from(bits) * len as u128) >> 32) as usize;
+        let turns = self.num_turns();
         match &self.groups {
             None => moves.fill_with(|| {
                 let (first, second) = draw();
-                [Stub::at(below(2 * len, first)), Stub::at(below(2 * len, second))]
+                [first, second].map(|bits| Stub::at(below(turns, bits) as u32))
             }),
             Some(stubs) => {
-                let pick = |from: &[Stub], bits| from[below(from.len(), bits) as usize];
                 // In two passes, so that no load waits for another. The second stub's bits wait in
                 // its place.
                 moves.fill_with(|| {
                     let (first, second) = draw();
-                    [pick(stubs.values(), first), Stub::at(second)]
+                    [self.stub_of_turn(stubs, below(turns, first)), Stub::at(second)]
                 });
                 for [first, second] in moves {
-                    *second = pick(&stubs[first.group()], second.position);
+                    let group = &stubs[first.group()];
+                    *second = group[below(group.len(), second.position)];
                 }
             }
         }
