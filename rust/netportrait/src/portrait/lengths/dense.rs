@@ -7,7 +7,7 @@
 use fearless_simd::{f64x8, prelude::*};
 
 use super::dijkstra::Arcs;
-use super::lanes::{Best, LANES, Lanes};
+use super::lanes::{Best, Effort, LANES, Lanes};
 use crate::{Progress, Result};
 
 /// A graph is dense if it has one in this many of the possible arcs, and this mean degree.
@@ -19,38 +19,41 @@ pub struct Square {
     lengths: Vec<f64>,
     /// A whole number of vectors.
     width: usize,
+    /// All nodes by number, which is their order in a table.
+    pub nodes: Vec<u32>,
+    one_search: usize,
 }
 
 impl Square {
     /// `None` for a graph that is not dense.
     pub fn new(arcs: &Arcs) -> Option<Self> {
-        let width = arcs.len().next_multiple_of(8);
-        (arcs.values().len() / arcs.len() >= MIN_DEGREE.max(arcs.len() / SPARSITY)).then(|| {
+        let (width, degree) = (arcs.len().next_multiple_of(8), arcs.values().len() / arcs.len());
+        (degree >= MIN_DEGREE.max(arcs.len() / SPARSITY)).then(|| {
             let mut lengths = vec![f64::INFINITY; arcs.len() * width];
             for (from, row) in arcs.iter().enumerate() {
                 row.iter().for_each(|&(to, length)| lengths[to as usize * width + from] = length);
             }
-            Self { lengths, width }
+            // Its arcs, then its heap, which each node enters several times.
+            let one_search = arcs.values().len() / 2 + arcs.len() * 16 * degree.ilog2() as usize;
+            Self { lengths, width, nodes: (0..arcs.len() as u32).collect(), one_search }
         })
     }
 
-    /// Fills `table` with the lengths to each node. Returns the work done, in arcs, or `None` if that
-    /// passed the `limit`.
+    /// Fills `table` with the lengths to each node.
     #[inline(always)]
     pub fn search<S: Simd>(
         &self,
         simd: S,
         table: &mut Vec<Lanes>,
         sources: &[u32],
-        limit: usize,
         progress: Progress,
-    ) -> Result<Option<usize>> {
+    ) -> Result<Effort> {
         // By node, the least length that its last turn found. The first round must see the start too.
         let mut news = vec![f64::INFINITY; self.width];
         let mut first_news = self.start(simd, table, sources);
-        let (mut work, mut quiet_turns) = (0, 0);
+        let (mut effort, mut quiet_turns) = (Effort { work: 0, one_search: self.one_search }, 0);
         for (turn, (node, row)) in self.lengths.chunks(self.width).enumerate().cycle().enumerate() {
-            if quiet_turns == table.len() || work > limit {
+            if quiet_turns == table.len() || effort.is_too_much() {
                 break;
             }
             progress.check()?;
@@ -59,7 +62,7 @@ impl Square {
             for ((lengths, seen), from) in row.chunks(64).zip(seen.chunks(64)).zip(table.chunks(64))
             {
                 let mut promising = below(simd, lengths, seen, best.longest());
-                work += 8 + promising.count_ones() as usize;
+                effort.work += 8 + promising.count_ones() as usize;
                 while promising != 0 {
                     let index = promising.trailing_zeros() as usize;
                     promising &= promising - 1;
@@ -73,7 +76,7 @@ impl Square {
         table
             .iter_mut()
             .for_each(|lanes| lanes.0.as_flattened_mut()[sources.len()..].fill(f64::INFINITY));
-        Ok((work <= limit).then_some(work))
+        Ok(effort)
     }
 
     /// Takes the arcs from the sources, and returns the shortest of them into each node. Spare lanes

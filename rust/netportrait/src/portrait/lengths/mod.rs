@@ -23,6 +23,7 @@ mod sort;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod worker;
 
 use rayon::prelude::*;
 

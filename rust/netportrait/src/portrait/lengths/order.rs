@@ -29,7 +29,7 @@ pub struct Order {
 
 impl Order {
     /// For a graph whose positive path lengths lie from `shortest` to `longest`.
-    pub fn new(num_nodes: usize, shortest: f64, longest: f64) -> Self {
+    pub fn new(num_nodes: usize, [shortest, longest]: [f64; 2]) -> Self {
         let (low, span) =
             (shortest.to_bits(), longest.to_bits().saturating_sub(shortest.to_bits()));
         let wanted = (BUCKETS_PER_NODE * num_nodes).min(MAX_BUCKETS) as u64;
@@ -47,6 +47,7 @@ impl Order {
         }
     }
 
+    #[inline(never)]
     pub fn find(&mut self, arcs: &Arcs, sources: &[u32], progress: Progress) -> Result<()> {
         self.nodes.drain(..).for_each(|node| self.lengths[node as usize] = f64::INFINITY);
         self.entries.clear();
@@ -81,11 +82,6 @@ impl Order {
             }
         }
         Ok(())
-    }
-
-    /// Every node by its number, as a dense graph needs no better order.
-    pub fn take_all(&mut self) {
-        self.nodes = (0..self.lengths.len() as u32).collect();
     }
 
     #[inline(always)]

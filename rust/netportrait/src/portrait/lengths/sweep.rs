@@ -12,7 +12,8 @@ use prefetch_index::prefetch_index;
 
 use super::bits::Bits;
 use super::dijkstra::Arcs;
-use super::lanes::{Best, LANES, Lanes};
+use super::lanes::{Best, Effort, LANES, Lanes};
+use super::order::Order;
 use crate::{Progress, Result};
 
 /// A sweep steps back by at most one part in this many of the order. Longer steps repeat much work in
@@ -34,8 +35,8 @@ struct Mark {
     changed: u32,
 }
 
-#[derive(Default)]
 pub struct Sweep {
+    pub order: Order,
     /// By node.
     marks: Vec<Mark>,
     /// These two by place.
@@ -44,26 +45,28 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    /// Fills `table` with the lengths to each node of `order`, which lists all that the sources reach.
-    /// Returns the work done, in arcs, or `None` if that passed the `limit`.
+    pub fn new(order: Order) -> Self {
+        Self { order, marks: Vec::new(), visited: Vec::new(), stale: Bits::default() }
+    }
+
+    /// Fills `table` with the lengths to each node that the sources reach, in their [`Order`].
     #[inline(always)]
     pub fn search<S: Simd>(
         &mut self,
         simd: S,
         [outgoing, incoming]: [&Arcs; 2],
         table: &mut Vec<Lanes>,
-        [sources, order]: [&[u32]; 2],
-        limit: usize,
+        sources: &[u32],
         progress: Progress,
-    ) -> Result<Option<usize>> {
-        self.start(outgoing, table, sources, order);
-        // Each visit is work, so the limit also keeps the time within its type.
-        let limit = limit.min(u32::MAX as usize / 2);
+    ) -> Result<Effort> {
+        self.order.find(outgoing, sources, progress)?;
+        let mut effort = self.start(outgoing, table, sources);
+        let order = &self.order.nodes[..];
         let (marks, table, stale) = (&mut self.marks[..], &mut table[..], &mut self.stale);
-        let (mut work, mut time, mut forwards) = (0, 1, true);
-        while work <= limit && stale.next(0, true).is_some() {
+        let (mut time, mut forwards) = (1, true);
+        while !effort.is_too_much() && stale.next(0, true).is_some() {
             let (mut cursor, mut front) = (if forwards { 0 } else { order.len() - 1 }, 0);
-            while let Some(place) = stale.next(cursor, forwards).filter(|_| work <= limit) {
+            while let Some(place) = stale.next(cursor, forwards).filter(|_| !effort.is_too_much()) {
                 progress.check()?;
                 let ahead = |by| if forwards { place + by } else { place.wrapping_sub(by) };
                 if let Some(&node) = order.get(ahead(2 * LOOK_AHEAD)) {
@@ -80,7 +83,7 @@ impl Sweep {
                     (order[place], std::mem::replace(&mut self.visited[place], time));
                 let row = &incoming[node];
                 let (best, relaxed) = gather(simd, table, marks, row, since);
-                work += 1 + (relaxed + row.len()) / 2;
+                effort.work += 1 + (relaxed + row.len()) / 2;
                 if best.improve(&mut table[place]) {
                     marks[node as usize].changed = time;
                     let floor = if forwards {
@@ -91,14 +94,15 @@ impl Sweep {
                     cursor = wake(&outgoing[node], marks, stale, order.len(), floor).min(place);
                 }
             }
-            work += order.len() / 64;
+            effort.work += order.len() / 64;
             forwards = !forwards;
         }
         order.iter().for_each(|&node| marks[node as usize].changed = 0);
-        Ok((work <= limit).then_some(work))
+        Ok(effort)
     }
 
-    fn start(&mut self, outgoing: &Arcs, table: &mut Vec<Lanes>, sources: &[u32], order: &[u32]) {
+    fn start(&mut self, outgoing: &Arcs, table: &mut Vec<Lanes>, sources: &[u32]) -> Effort {
+        let order = &self.order.nodes;
         self.marks.resize(outgoing.len(), Mark::default());
         (0..).zip(order).for_each(|(place, &node)| self.marks[node as usize].place = place);
         refill(table, order.len(), Lanes::UNREACHED);
@@ -110,6 +114,10 @@ impl Sweep {
             table[mark.place as usize].0.as_flattened_mut()[lane] = 0.0;
             wake(&outgoing[source], &self.marks, &mut self.stale, order.len(), 0);
         }
+        // Its arcs, then its heap.
+        let scan: usize = order.iter().map(|&node| outgoing.span(node).len()).sum();
+        let heap_levels = (self.order.widest / sources.len() + 1).ilog2() as usize;
+        Effort { work: 0, one_search: scan / 2 + order.len() * (1 + 2 * heap_levels) }
     }
 }
 
