@@ -13,13 +13,6 @@ impl Bits {
         self.0[index / 64] |= 1 << (index % 64);
     }
 
-    /// Sets every number below `len`, which must be the one that the set was made for.
-    #[inline(always)]
-    pub fn fill(&mut self, len: usize) {
-        self.0.fill(!0);
-        self.0[(len - 1) / 64] >>= 63 - (len - 1) % 64;
-    }
-
     #[inline(always)]
     pub fn clear_if(&mut self, index: usize, condition: bool) {
         self.0[index / 64] &= !(u64::from(condition) << (index % 64));
@@ -35,5 +28,14 @@ impl Bits {
             word = *self.0.get(index)?;
         }
         Some(64 * index + if forwards { word.trailing_zeros() } else { word.ilog2() } as usize)
+    }
+}
+
+/// Calls `visit` with the position of each bit that is set.
+#[inline(always)]
+pub fn for_each_bit(mut word: u64, mut visit: impl FnMut(usize)) {
+    while word != 0 {
+        visit(word.trailing_zeros() as usize);
+        word &= word - 1;
     }
 }

@@ -6,6 +6,7 @@
 
 use fearless_simd::{f64x8, prelude::*};
 
+use super::bits::for_each_bit;
 use super::dijkstra::Arcs;
 use super::lanes::{Best, Effort, LANES, Lanes};
 use crate::{Progress, Result};
@@ -61,13 +62,13 @@ impl Square {
             let mut best = Best::new(simd, &table[node]);
             for ((lengths, seen), from) in row.chunks(64).zip(seen.chunks(64)).zip(table.chunks(64))
             {
-                let mut promising = below(simd, lengths, seen, best.longest());
+                let promising = below(simd, lengths, seen, best.longest());
                 effort.work += 8 + promising.count_ones() as usize;
-                while promising != 0 {
-                    let index = promising.trailing_zeros() as usize;
-                    promising &= promising - 1;
-                    best.relax(&from[index], lengths[index]);
-                }
+                for_each_bit(
+                    promising,
+                    #[inline(always)]
+                    |index| best.relax(&from[index], lengths[index]),
+                );
             }
             news[node] = best.least_below(&table[node]);
             first_news[node] = first_news[node].min(news[node]);

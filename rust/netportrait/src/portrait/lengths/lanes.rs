@@ -77,7 +77,6 @@ impl Effort {
     /// Whether a kernel must give up, and leave its table unfinished.
     #[inline(always)]
     pub fn is_too_much(self) -> bool {
-        // Each visit is work, so this also keeps a count of visits within 32 bits.
-        self.work > (LANES * self.one_search).min(u32::MAX as usize / 2)
+        self.work > LANES * self.one_search
     }
 }

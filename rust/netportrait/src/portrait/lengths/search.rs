@@ -7,6 +7,7 @@ use super::dense::Square;
 use super::dijkstra::Arcs;
 use super::lanes::{LANES, Lanes};
 use super::prune::useful_arcs;
+use super::sweep::Links;
 use super::worker::Worker;
 use crate::graph::Rows;
 use crate::parallel::share_out;
@@ -33,8 +34,7 @@ pub struct Network {
 
 /// The arcs into each node.
 pub enum Incoming {
-    SameAsOutgoing,
-    Sparse(Arcs),
+    Sparse(Links),
     Dense(Square),
 }
 
@@ -53,15 +53,11 @@ impl Network {
     }
 
     pub fn from_arcs(arcs: Arcs, is_symmetric: bool, progress: Progress) -> Result<Self> {
-        let turned = || arcs.entries().map(|(from, (to, length))| (to, (from, length)));
-        let incoming = match Square::new(&arcs) {
-            Some(square) => Incoming::Dense(square),
-            None if is_symmetric => Incoming::SameAsOutgoing,
-            None => Incoming::Sparse(Arcs::group(arcs.len(), turned())),
-        };
-        let sources = match incoming {
-            Incoming::Dense(_) => (0..arcs.len() as u32).collect(),
-            _ => in_batches(&arcs, progress)?,
+        let (incoming, sources) = match Square::new(&arcs) {
+            Some(square) => (Incoming::Dense(square), (0..arcs.len() as u32).collect()),
+            None => {
+                (Incoming::Sparse(Links::new(&arcs, is_symmetric)), in_batches(&arcs, progress)?)
+            }
         };
         // The bits order as the lengths do, and those of 0 wrap round.
         let bits = arcs.values().iter().map(|&(_, length)| length.to_bits());

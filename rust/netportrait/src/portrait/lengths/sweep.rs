@@ -1,18 +1,20 @@
-//! Shortest lengths from many neighbouring sources at once, one vector lane each.
+//! Shortest lengths in a sparse graph, from a batch of neighbouring sources at once.
 //!
-//! Nodes relax the arcs from neighbours that changed, in sweeps back and forth along one Dijkstra order,
-//! until nothing changes. Rounded addition is monotone, so this fixed point has the very bits that
-//! Dijkstra's algorithm gives.
+//! Nodes relax the arcs from neighbours that changed, in sweeps back and forth along one [`Order`], until
+//! nothing changes. Rounded addition is monotone, so this fixed point has the very bits that Dijkstra's
+//! algorithm gives.
 //!
 //! A forward sweep steps back to a node just behind it, so that an error is put right before it spreads.
 //! On roads and grids, one such sweep does nearly all the work.
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 use prefetch_index::prefetch_index;
 
-use super::bits::Bits;
+use super::bits::{Bits, for_each_bit};
 use super::dijkstra::Arcs;
-use super::lanes::{Best, Effort, LANES, Lanes};
+use super::lanes::{Best, Effort, Lanes};
 use super::order::Order;
 use crate::{Progress, Result};
 
@@ -20,33 +22,89 @@ use crate::{Progress, Result};
 /// random graphs, and shorter ones miss the neighbours in a grid.
 const STEP_BACK: usize = 32;
 
-/// Past this many nodes the table leaves the cache, and is fetched this many nodes ahead.
+/// Past this many nodes the table leaves the cache, and is fetched this many nodes ahead. Arcs are
+/// always fetched, twice as far ahead.
 const CACHED_NODES: usize = 8192;
 const LOOK_AHEAD: usize = 4;
 
-const FEW_ARCS: usize = 6;
+/// The arcs of a graph as their targets see them.
+pub struct Links {
+    /// `None` if all arcs go both ways.
+    incoming: Option<Arcs>,
+    /// For each arc, its position among the incoming ones of its target.
+    ranks: Vec<u32>,
+}
 
-/// What a search knows of a node. Times count the visits so far.
+impl Links {
+    /// The rows of symmetric `arcs` must be in order.
+    pub fn new(arcs: &Arcs, is_symmetric: bool) -> Self {
+        let turned = arcs.entries().map(|(from, (to, length))| (to, (from, length)));
+        let mut seen = vec![0; arcs.len()];
+        let rank = |&(to, _): &(u32, f64)| {
+            seen[to as usize] += 1;
+            seen[to as usize] - 1
+        };
+        Self {
+            incoming: (!is_symmetric).then(|| Arcs::group(arcs.len(), turned)),
+            ranks: arcs.values().iter().map(rank).collect(),
+        }
+    }
+}
+
+/// Where a node's state lies. Those that the sources do not reach have none.
 #[derive(Clone, Copy, Default)]
-struct Mark {
+struct Address {
     /// In the order of the sweeps.
     place: u32,
-    /// When its lengths last changed; 0 if it has none.
-    changed: u32,
+    /// The first of its words of news.
+    word: u32,
+}
+
+/// What a visit needs of a node, laid out in the order of the sweeps.
+struct Stop {
+    incoming: Range<u32>,
+    outgoing: Range<u32>,
+    word: u32,
+}
+
+/// What is left to do.
+#[derive(Default)]
+struct Agenda {
+    /// By node.
+    addresses: Vec<Address>,
+    /// A bit for each incoming arc whose far end has changed.
+    news: Vec<u64>,
+    /// The places that have any.
+    waiting: Bits,
+}
+
+impl Agenda {
+    /// Tells the targets of the arcs in `span`, and returns the first of their places from `floor` on.
+    #[inline(always)]
+    fn post(&mut self, arcs: &Arcs, links: &Links, span: &Range<u32>, floor: usize) -> usize {
+        let (addresses, news) = (&self.addresses[..], &mut self.news[..]);
+        let mut first = usize::MAX;
+        for (&(next, _), &rank) in
+            within(arcs.values(), span).iter().zip(within(&links.ranks, span))
+        {
+            let Address { place, word } = addresses[next as usize];
+            news[(word + rank / 64) as usize] |= 1 << (rank % 64);
+            self.waiting.set(place as usize);
+            first = first.min(if place as usize >= floor { place as usize } else { usize::MAX });
+        }
+        first
+    }
 }
 
 pub struct Sweep {
     pub order: Order,
-    /// By node.
-    marks: Vec<Mark>,
-    /// These two by place.
-    visited: Vec<u32>,
-    stale: Bits,
+    stops: Vec<Stop>,
+    agenda: Agenda,
 }
 
 impl Sweep {
     pub fn new(order: Order) -> Self {
-        Self { order, marks: Vec::new(), visited: Vec::new(), stale: Bits::default() }
+        Self { order, stops: Vec::new(), agenda: Agenda::default() }
     }
 
     /// Fills `table` with the lengths to each node that the sources reach, in their [`Order`].
@@ -54,70 +112,94 @@ impl Sweep {
     pub fn search<S: Simd>(
         &mut self,
         simd: S,
-        [outgoing, incoming]: [&Arcs; 2],
+        (arcs, links): (&Arcs, &Links),
         table: &mut Vec<Lanes>,
         sources: &[u32],
         progress: Progress,
     ) -> Result<Effort> {
-        self.order.find(outgoing, sources, progress)?;
-        let mut effort = self.start(outgoing, table, sources);
-        let order = &self.order.nodes[..];
-        let (marks, table, stale) = (&mut self.marks[..], &mut table[..], &mut self.stale);
-        let (mut time, mut forwards) = (1, true);
-        while !effort.is_too_much() && stale.next(0, true).is_some() {
-            let (mut cursor, mut front) = (if forwards { 0 } else { order.len() - 1 }, 0);
-            while let Some(place) = stale.next(cursor, forwards).filter(|_| !effort.is_too_much()) {
+        self.order.find(arcs, sources, progress)?;
+        let mut effort = self.start(arcs, links, table, sources);
+        let (table, stops, agenda) = (&mut table[..], &self.stops[..], &mut self.agenda);
+        let incoming = links.incoming.as_ref().unwrap_or(arcs).values();
+        let mut forwards = true;
+        while !effort.is_too_much() && agenda.waiting.next(0, true).is_some() {
+            let (mut cursor, mut front) = (if forwards { 0 } else { stops.len() - 1 }, 0);
+            while let Some(place) = agenda.waiting.next(cursor, forwards)
+                && !effort.is_too_much()
+            {
                 progress.check()?;
-                let ahead = |by| if forwards { place + by } else { place.wrapping_sub(by) };
-                if let Some(&node) = order.get(ahead(2 * LOOK_AHEAD)) {
-                    prefetch_arcs(incoming, node);
+                let ahead =
+                    |by| stops.get(if forwards { place + by } else { place.wrapping_sub(by) });
+                if let Some(stop) = ahead(2 * LOOK_AHEAD) {
+                    prefetch_arcs(incoming, links, stop);
                 }
-                if order.len() > CACHED_NODES
-                    && let Some(&node) = order.get(ahead(LOOK_AHEAD))
-                {
-                    prefetch_lanes(table, marks, &incoming[node], self.visited[ahead(LOOK_AHEAD)]);
+                if let Some(stop) = ahead(LOOK_AHEAD).filter(|_| stops.len() > CACHED_NODES) {
+                    prefetch_lanes(table, agenda, incoming, stop);
                 }
-                stale.clear_if(place, true);
-                (cursor, front, time) = (place, front.max(place), time + 1);
-                let (node, since) =
-                    (order[place], std::mem::replace(&mut self.visited[place], time));
-                let row = &incoming[node];
-                let (best, relaxed) = gather(simd, table, marks, row, since);
-                effort.work += 1 + (relaxed + row.len()) / 2;
+
+                let stop = &stops[place];
+                let mut best = Best::new(simd, &Lanes::UNREACHED);
+                let words = &mut agenda.news[stop.word as usize..];
+                for (arcs, news) in within(incoming, &stop.incoming).chunks(64).zip(words) {
+                    effort.work += 1 + news.count_ones() as usize;
+                    for_each_bit(
+                        std::mem::take(news),
+                        #[inline(always)]
+                        |rank| {
+                            let (from, length) = arcs[rank];
+                            best.relax(
+                                &table[agenda.addresses[from as usize].place as usize],
+                                length,
+                            );
+                        },
+                    );
+                }
+                agenda.waiting.clear_if(place, true);
+                (cursor, front) = (place, front.max(place));
                 if best.improve(&mut table[place]) {
-                    marks[node as usize].changed = time;
-                    let floor = if forwards {
-                        front.saturating_sub(order.len() / STEP_BACK)
-                    } else {
-                        place
-                    };
-                    cursor = wake(&outgoing[node], marks, stale, order.len(), floor).min(place);
+                    let back = front.saturating_sub(stops.len() / STEP_BACK);
+                    let floor = if forwards { back } else { place };
+                    cursor = agenda.post(arcs, links, &stop.outgoing, floor).min(place);
+                    effort.work += stop.outgoing.len() / 2;
                 }
             }
-            effort.work += order.len() / 64;
+            effort.work += stops.len() / 64;
             forwards = !forwards;
         }
-        order.iter().for_each(|&node| marks[node as usize].changed = 0);
         Ok(effort)
     }
 
-    fn start(&mut self, outgoing: &Arcs, table: &mut Vec<Lanes>, sources: &[u32]) -> Effort {
-        let order = &self.order.nodes;
-        self.marks.resize(outgoing.len(), Mark::default());
-        (0..).zip(order).for_each(|(place, &node)| self.marks[node as usize].place = place);
-        refill(table, order.len(), Lanes::UNREACHED);
-        refill(&mut self.visited, order.len(), 0);
-        self.stale = Bits::new(order.len());
+    fn start(
+        &mut self,
+        arcs: &Arcs,
+        links: &Links,
+        table: &mut Vec<Lanes>,
+        sources: &[u32],
+    ) -> Effort {
+        let Self { order, stops, agenda } = self;
+        let span = |arcs: &Arcs, node| arcs.span(node).start as u32..arcs.span(node).end as u32;
+        let (mut words, mut scan) = (0, 0);
+        agenda.addresses.resize(arcs.len(), Address::default());
+        stops.clear();
+        stops.extend((0..).zip(&order.nodes).map(|(place, &node)| {
+            let incoming = span(links.incoming.as_ref().unwrap_or(arcs), node);
+            let stop = Stop { incoming, outgoing: span(arcs, node), word: words };
+            agenda.addresses[node as usize] = Address { place, word: words };
+            words += stop.incoming.len() as u32 / 64 + 1;
+            scan += stop.outgoing.len();
+            stop
+        }));
+        refill(table, stops.len(), Lanes::UNREACHED);
+        refill(&mut agenda.news, words as usize, 0);
+        agenda.waiting = Bits::new(stops.len());
         for (lane, &source) in sources.iter().enumerate() {
-            let mark = &mut self.marks[source as usize];
-            mark.changed = 1;
-            table[mark.place as usize].0.as_flattened_mut()[lane] = 0.0;
-            wake(&outgoing[source], &self.marks, &mut self.stale, order.len(), 0);
+            let place = agenda.addresses[source as usize].place as usize;
+            table[place].0.as_flattened_mut()[lane] = 0.0;
+            agenda.post(arcs, links, &stops[place].outgoing, 0);
         }
         // Its arcs, then its heap.
-        let scan: usize = order.iter().map(|&node| outgoing.span(node).len()).sum();
-        let heap_levels = (self.order.widest / sources.len() + 1).ilog2() as usize;
-        Effort { work: 0, one_search: scan / 2 + order.len() * (1 + 2 * heap_levels) }
+        let heap_levels = (order.widest / sources.len() + 1).ilog2() as usize;
+        Effort { work: 0, one_search: scan / 2 + stops.len() * (1 + 2 * heap_levels) }
     }
 }
 
@@ -126,73 +208,23 @@ fn refill<T: Clone>(buffer: &mut Vec<T>, len: usize, value: T) {
     buffer.resize(len, value);
 }
 
-/// Makes the far ends of `arcs` stale, and returns the first of their places from `floor` on.
 #[inline(always)]
-fn wake(
-    arcs: &[(u32, f64)],
-    marks: &[Mark],
-    stale: &mut Bits,
-    places: usize,
-    floor: usize,
-) -> usize {
-    // Waking a node needlessly costs a look at its arcs, and in a dense graph there are few such.
-    if 2 * arcs.len() > places {
-        stale.fill(places);
-        return places;
-    }
-    arcs.iter().fold(places, |first, &(next, _)| {
-        let place = marks[next as usize].place as usize;
-        stale.set(place);
-        first.min(if place >= floor { place } else { places })
-    })
+fn within<'a, T>(values: &'a [T], span: &Range<u32>) -> &'a [T] {
+    &values[span.start as usize..span.end as usize]
 }
 
 #[inline(always)]
-fn prefetch_arcs(arcs: &Arcs, node: u32) {
-    let first = arcs.span(node).start;
+fn prefetch_arcs(incoming: &[(u32, f64)], links: &Links, stop: &Stop) {
     // Four arcs fill a cache line.
-    (0..3).for_each(|line| prefetch_index(arcs.values(), first + 4 * line));
+    (0..3).for_each(|line| prefetch_index(incoming, stop.incoming.start as usize + 4 * line));
+    prefetch_index(&links.ranks, stop.outgoing.start as usize);
 }
 
 #[inline(always)]
-fn prefetch_lanes(table: &[Lanes], marks: &[Mark], arcs: &[(u32, f64)], since: u32) {
-    let lines: &[[f64; 8]] = bytemuck::cast_slice(table);
-    for &(from, _) in arcs.iter().take(LANES) {
-        let mark = marks[from as usize];
-        let place = if mark.changed > since { mark.place as usize } else { 0 };
-        (0..LANES / 8).for_each(|line| prefetch_index(lines, place * (LANES / 8) + line));
-    }
-}
-
-/// The best lengths by way of those `arcs` whose far end changed `since` a time, and their number.
-#[inline(always)]
-fn gather<S: Simd>(
-    simd: S,
-    table: &[Lanes],
-    marks: &[Mark],
-    arcs: &[(u32, f64)],
-    since: u32,
-) -> (Best<S>, usize) {
-    let (mut best, mut relaxed) = (Best::new(simd, &Lanes::UNREACHED), 0);
-    // Among a few arcs, relaxing all that lead anywhere is cheaper than a mispredicted choice.
-    if arcs.len() <= FEW_ARCS {
-        for &(from, length) in arcs {
-            let mark = marks[from as usize];
-            if mark.changed > 0 {
-                best.relax(&table[mark.place as usize], length);
-            }
-        }
-        return (best, arcs.len());
-    }
-    for arcs in arcs.chunks(64) {
-        let is_news = |&(from, _): &(u32, f64)| u64::from(marks[from as usize].changed > since);
-        let mut news = arcs.iter().rev().fold(0, |news, arc| 2 * news + is_news(arc));
-        relaxed += news.count_ones() as usize;
-        while news != 0 {
-            let (from, length) = arcs[news.trailing_zeros() as usize];
-            news &= news - 1;
-            best.relax(&table[marks[from as usize].place as usize], length);
-        }
-    }
-    (best, relaxed)
+fn prefetch_lanes(table: &[Lanes], agenda: &Agenda, incoming: &[(u32, f64)], stop: &Stop) {
+    for_each_bit(agenda.news[stop.word as usize], |rank| {
+        let (from, _) = incoming[stop.incoming.start as usize + rank];
+        let lines = &table[agenda.addresses[from as usize].place as usize].0;
+        (0..lines.len()).for_each(|line| prefetch_index(lines, line));
+    });
 }

@@ -50,7 +50,7 @@ impl<'a> Worker<'a> {
             if self.fill_table(sources, progress)? {
                 let nodes = match &self.network.incoming {
                     Incoming::Dense(square) => &square.nodes,
-                    _ => &self.sweep.order.nodes,
+                    Incoming::Sparse(_) => &self.sweep.order.nodes,
                 };
                 let block = Block { lengths: bytemuck::cast_slice(&self.table), width: LANES };
                 return visit(Found { sources, nodes, block });
@@ -82,8 +82,7 @@ impl<'a> Worker<'a> {
         let (Network { arcs, incoming, level, .. }, table) = (self.network, &mut self.table);
         let effort = dispatch!(*level, simd => match incoming {
             Incoming::Dense(square) => square.search(simd, table, sources, progress),
-            Incoming::Sparse(turned) => self.sweep.search(simd, [arcs, turned], table, sources, progress),
-            Incoming::SameAsOutgoing => self.sweep.search(simd, [arcs, arcs], table, sources, progress),
+            Incoming::Sparse(links) => self.sweep.search(simd, (arcs, links), table, sources, progress),
         })?;
         if effort.is_too_much() {
             self.back_off = BACK_OFF;
