@@ -131,6 +131,20 @@ def test_rustworkx_holes_close_up():
     assert portrait(path).degree_counts().tolist() == [1, 2, 1]
 
 
+@given(
+    st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7)), max_size=20),
+    st.sets(st.integers(0, 7), max_size=3),
+    st.sampled_from([rx.PyGraph, rx.PyDiGraph]),
+)
+def test_the_short_route_from_rustworkx_gives_the_same_graph(edges, removed, kind):
+    network = kind()
+    network.add_nodes_from(range(8))
+    network.add_edges_from_no_data(edges)
+    network.remove_nodes_from(removed)
+    for options in ({}, {"sources": 3, "rng": 1}):
+        assert portrait(network, **options) == portrait(Graph(network), **options)
+
+
 def test_weights_count_only_on_request():
     club = nx.karate_club_graph()
     before = copy.deepcopy(club)

@@ -173,13 +173,7 @@ def core_and_labels(
     """The one conversion: what `Graph(data, ...)` would hold."""
     if weight is not None or reciprocal is not False or directed is not None:
         weight, reciprocal, directed = checked_options(weight, reciprocal, directed)
-    export = exporter(data.__class__)
-    is_plain = not (weight or reciprocal) and directed is None and combine == "shortest"
-    if is_plain and export is from_rustworkx:
-        core = plain_rustworkx(data, hasattr(data, "in_degree"))
-        if core is not None:
-            return core, range(core.num_nodes)
-    if export:
+    if export := exporter(data.__class__):
         return build(export(data, weight), reciprocal, directed, combine)
     if isinstance(data, Graph):
         return _with_options(data, weight, reciprocal, directed, combine)
@@ -198,6 +192,16 @@ def core_and_labels(
         "graph, a square NumPy or SciPy matrix, or a path. Lists of edges go through "
         "Graph.from_edges, and tables through read_graph"
     )
+
+
+def core_of(data: GraphLike, weight: Weight, reciprocal: bool, directed: bool | None) -> CoreGraph:
+    """The same graph, for work that needs no labels."""
+    is_plain = weight is None and reciprocal is False and directed is None
+    if is_plain and exporter(data.__class__) is from_rustworkx:
+        core = plain_rustworkx(data, hasattr(data, "in_degree"))
+        if core is not None:
+            return core
+    return core_and_labels(data, weight, reciprocal, directed)[0]
 
 
 def structure(

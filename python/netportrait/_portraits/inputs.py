@@ -6,7 +6,7 @@ from numbers import Integral
 from typing import Any, NamedTuple, TypeAlias, TypedDict
 
 from netportrait._convert import is_graph
-from netportrait._graph import Graph, core_and_labels
+from netportrait._graph import Graph, core_of
 from netportrait._portraits.result import Portrait
 from netportrait._rng import draw_seed
 from netportrait._types import Bins, Executor, GraphLike, Progress, Rng, Weight
@@ -83,7 +83,7 @@ def converted(
     for name, item in items:
         if not isinstance(item, Portrait):
             try:
-                core, _ = core_and_labels(item, weight, reciprocal, directed)
+                core = core_of(item, weight, reciprocal, directed)
             except (TypeError, ValueError) as error:
                 kind = TypeError if isinstance(error, TypeError) else ValueError
                 raise kind(f"{name}: {error}").with_traceback(error.__traceback__) from None

@@ -4,7 +4,7 @@ from operator import length_hint
 from typing import Unpack
 
 from netportrait import _core
-from netportrait._graph import core_and_labels
+from netportrait._graph import core_of
 from netportrait._portraits.inputs import BINS, MEMORY, RTOL, Graphs, Settings, members, sample_of
 from netportrait._portraits.pipeline import Pipeline
 from netportrait._portraits.result import Portrait
@@ -67,7 +67,7 @@ def portrait(
             memory=memory, sources=sources, rng=rng, threads=threads, progress=progress,
             executor=executor,
         )[0]  # fmt: skip
-    core, _ = core_and_labels(graph, weight, reciprocal, directed)
+    core = core_of(graph, weight, reciprocal, directed)
     sample = None if sources is None else sample_of(sources, rng)
     return Portrait(_core.portrait(core, (bins, rtol, memory, sample), (threads, progress)))
 

@@ -127,16 +127,21 @@ enum Entries<'py> {
 /// graph, the general route through Python takes as long as the search.
 #[pyfunction]
 pub fn plain_rustworkx(graph: &Bound<PyAny>, directed: bool) -> PyResult<Option<PyGraph>> {
-    let py = graph.py();
-    let indices = graph.call_method0(intern!(py, "node_indices"))?;
-    let count = indices.len()?;
-    if count == 0 || indices.get_item(count - 1)?.extract::<usize>()? >= count {
-        return Ok(None);
-    }
+    let (py, count) = (graph.py(), graph.len()?);
     let edges = graph.call_method0(intern!(py, "edge_list"))?;
-    let edges = narrowed(&edges.call_method0(intern!(py, "__array__"))?)?;
+    let edges = narrowed(&edges.call_method0(intern!(py, "__array__"))?).ok();
     let builder = GraphBuilder::new(count).directed(directed);
-    builder.build(&edges).map(|graph| Some(PyGraph(graph))).or_raise()
+    let Some(built) = edges.and_then(|edges| builder.build(&edges).ok()) else {
+        return Ok(None);
+    };
+    // An index without edges may be a hole.
+    if (0..count as u32).any(|node| built.neighbors(node).is_empty()) {
+        let indices = graph.call_method0(intern!(py, "node_indices"))?;
+        if indices.get_item(count - 1)?.extract::<usize>()? >= count {
+            return Ok(None);
+        }
+    }
+    Ok(Some(PyGraph(built)))
 }
 
 /// A list of tuples as an array, several times faster than NumPy makes it.
