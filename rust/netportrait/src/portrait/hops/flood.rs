@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
-use super::lanes::{Bits, Lanes, Quad, ROUND, in_quads, is_empty, union};
+use super::lanes::{Bits, Counter, Lanes, Quad, ROUND, in_quads, is_empty, union};
 use super::{Batch, Reach};
 use crate::graph::{Adjacency, Rows, positions};
 use crate::{Progress, Result};
@@ -163,7 +163,9 @@ impl Flood {
             progress.check()?;
             for &node in nodes {
                 let bits = now[node as usize].load(simd);
-                for &target in layout.outgoing[node].as_flattened() {
+                // A row is padded with its own node.
+                let targets = layout.outgoing[node].as_flattened().iter();
+                for &target in targets.take_while(|&&target| target != node) {
                     let lanes = &mut next[target as usize];
                     lanes.store(lanes.load(simd) | bits);
                     touched[num_touched] = target;
@@ -175,14 +177,23 @@ impl Flood {
 
         self.frontier.resize(num_touched, 0);
         let mut num_changed = 0;
-        for &node in &touched[..num_touched] {
-            is_touched[node as usize] = false;
-            let bits = next[node as usize].load(simd);
-            let gained = bits ^ now[node as usize].load(simd);
-            now[node as usize].store(bits);
-            counter.add(simd, gained, layout.weights[node as usize]);
-            self.frontier[num_changed] = node;
-            num_changed += usize::from(!is_empty(gained));
+        let mut gains = [Lanes::default(); ROUND];
+        for round in touched[..num_touched].chunks(ROUND) {
+            for (&node, gained) in round.iter().zip(&mut gains) {
+                is_touched[node as usize] = false;
+                let bits = next[node as usize].load(simd);
+                gained.store(bits ^ now[node as usize].load(simd));
+                now[node as usize].store(bits);
+            }
+            count_gains(
+                simd,
+                counter,
+                layout,
+                round,
+                &mut gains,
+                &mut self.frontier,
+                &mut num_changed,
+            );
         }
         self.frontier.truncate(num_changed);
         Ok(())
@@ -219,17 +230,18 @@ impl Flood {
                 gained.store(bits ^ before);
                 lacks.store(alive & !bits);
             }
-            gains[round.len()..].fill(Lanes::default());
-            counter.add_round(simd, &gains);
+            count_gains(
+                simd,
+                counter,
+                layout,
+                &unfinished[round.clone()],
+                &mut gains,
+                frontier,
+                &mut num_changed,
+            );
 
-            for ((index, gained), lacks) in round.zip(&gains).zip(&missing) {
-                let (node, gained) = (unfinished[index], gained.load(simd));
-                if layout.weights[node as usize] > 1 {
-                    counter.add(simd, gained, layout.weights[node as usize] - 1);
-                }
-                frontier[num_changed] = node;
-                num_changed += usize::from(!is_empty(gained));
-                unfinished[num_unfinished] = node;
+            for (index, lacks) in round.zip(&missing) {
+                unfinished[num_unfinished] = unfinished[index];
                 num_unfinished += usize::from(!is_empty(lacks.load(simd)));
             }
         }
@@ -240,6 +252,29 @@ impl Flood {
         self.unfinished.truncate(num_unfinished);
         reach.step();
         Ok(cost)
+    }
+}
+
+/// Counts what a round of `nodes` has gained, and adds those that did to the `frontier`.
+#[inline(always)]
+fn count_gains<S: Simd>(
+    simd: S,
+    counter: &mut Counter,
+    layout: &Layout,
+    nodes: &[u32],
+    gains: &mut [Lanes; ROUND],
+    frontier: &mut [u32],
+    len: &mut usize,
+) {
+    gains[nodes.len()..].fill(Lanes::default());
+    counter.add_round(simd, gains);
+    for (&node, gained) in nodes.iter().zip(&*gains) {
+        let gained = gained.load(simd);
+        if layout.weights[node as usize] > 1 {
+            counter.add(simd, gained, layout.weights[node as usize] - 1);
+        }
+        frontier[*len] = node;
+        *len += usize::from(!is_empty(gained));
     }
 }
 
