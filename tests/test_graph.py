@@ -122,6 +122,12 @@ def test_infinite_lengths_are_no_edges_and_zero_lengths_are():
     assert content(Graph(matrix, weight=True)) == (False, [[0, 1]], [2.0])
 
 
+def test_an_infinite_entry_is_not_taken_for_its_mirror():
+    matrix = np.array([[0, 1, 1], [1, 0, 2], [1, -np.inf, 0]])
+    with pytest.raises(ValueError, match=r"edge \(2, 1\) has the weight -inf"):
+        Graph(matrix, weight=True)
+
+
 def test_rustworkx_holes_close_up():
     path = rx.generators.path_graph(5)
     path.remove_node(1)

@@ -242,7 +242,7 @@ impl Matrix {
                 let mirror = unmatched[column].next()?;
                 let (value, other) = (values[index], values[mirror]);
                 let smaller = if other < value { other } else { value };
-                let differs = (value - other).abs() > rounding * smaller.abs();
+                let differs = (value - other).abs() > rounding * value.abs().min(other.abs());
                 if column < row || columns[mirror] as usize != row || differs {
                     return None;
                 }

@@ -12,7 +12,7 @@ const BALL_STEPS: usize = 4 * LANES;
 /// shortest paths, so that what one ball leaves over joins a ball close by.
 pub fn in_batches(arcs: &Arcs, progress: Progress) -> Result<Vec<u32>> {
     // With so many arcs, every node is close to every other.
-    if arcs.values().len() > LANES * arcs.len() {
+    if arcs.values().len() >= LANES * arcs.len() {
         return Ok((0..arcs.len() as u32).collect());
     }
     let mut dijkstra = Dijkstra::new(arcs.len());

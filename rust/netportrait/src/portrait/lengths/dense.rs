@@ -8,12 +8,19 @@ use fearless_simd::{f64x8, prelude::*};
 
 use super::bits::for_each_bit;
 use super::dijkstra::Arcs;
-use super::lanes::{Best, Effort, LANES, Lanes};
+use super::lanes::{Best, LANES, Lanes};
 use crate::{Progress, Result};
 
-/// A graph is dense if it has one in this many of the possible arcs, and this mean degree.
+/// A graph is dense if it has one in this many of the possible arcs.
 const SPARSITY: usize = 8;
-const MIN_DEGREE: usize = 16;
+
+/// Fewer sources do not repay the making of a matrix, unless they are all that there are.
+const MIN_SOURCES: usize = 4 * LANES;
+
+/// Paths of many hops take many rounds. Sweeps are faster once the work passes this many scans of the
+/// arcs, where the test of 64 entries counts as so many arcs.
+const MAX_SCANS: usize = 12;
+const TEST_COST: usize = 8;
 
 /// The length of the arc into each row's node from each column's; infinite where there is none.
 pub struct Square {
@@ -22,25 +29,38 @@ pub struct Square {
     width: usize,
     /// All nodes by number, which is their order in a table.
     pub nodes: Vec<u32>,
-    one_search: usize,
+    max_work: usize,
 }
 
 impl Square {
-    /// `None` for a graph that is not dense.
-    pub fn new(arcs: &Arcs) -> Option<Self> {
+    /// `None` unless the graph is dense, and the matrix fits `memory` and is worth making.
+    pub fn new(
+        arcs: &Arcs,
+        sources: usize,
+        memory: usize,
+        progress: Progress,
+    ) -> Result<Option<Self>> {
         let (width, degree) = (arcs.len().next_multiple_of(8), arcs.values().len() / arcs.len());
-        (degree >= MIN_DEGREE.max(arcs.len() / SPARSITY)).then(|| {
-            let mut lengths = vec![f64::INFINITY; arcs.len() * width];
-            for (from, row) in arcs.iter().enumerate() {
-                row.iter().for_each(|&(to, length)| lengths[to as usize * width + from] = length);
-            }
-            // Its arcs, then its heap, which each node enters several times.
-            let one_search = arcs.values().len() / 2 + arcs.len() * 16 * degree.ilog2() as usize;
-            Self { lengths, width, nodes: (0..arcs.len() as u32).collect(), one_search }
-        })
+        let suits = degree >= LANES.max(arcs.len() / SPARSITY)
+            && sources >= MIN_SOURCES.min(arcs.len())
+            && arcs.len() * width <= memory / size_of::<f64>();
+        if !suits {
+            return Ok(None);
+        }
+        let mut lengths = vec![f64::INFINITY; arcs.len() * width];
+        for (from, row) in arcs.iter().enumerate() {
+            progress.check()?;
+            row.iter().for_each(|&(to, length)| lengths[to as usize * width + from] = length);
+        }
+        let (nodes, max_work) = ((0..arcs.len() as u32).collect(), MAX_SCANS * arcs.values().len());
+        Ok(Some(Self { lengths, width, nodes, max_work }))
     }
 
-    /// Fills `table` with the lengths to each node.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.lengths[..])
+    }
+
+    /// Fills `table` with the lengths to each node, and returns whether that finished in good time.
     #[inline(always)]
     pub fn search<S: Simd>(
         &self,
@@ -48,13 +68,13 @@ impl Square {
         table: &mut Vec<Lanes>,
         sources: &[u32],
         progress: Progress,
-    ) -> Result<Effort> {
+    ) -> Result<bool> {
         // By node, the least length that its last turn found. The first round must see the start too.
         let mut news = vec![f64::INFINITY; self.width];
         let mut first_news = self.start(simd, table, sources);
-        let (mut effort, mut quiet_turns) = (Effort { work: 0, one_search: self.one_search }, 0);
+        let (mut work, mut quiet_turns) = (0, 0);
         for (turn, (node, row)) in self.lengths.chunks(self.width).enumerate().cycle().enumerate() {
-            if quiet_turns == table.len() || effort.is_too_much() {
+            if quiet_turns == table.len() || work > self.max_work {
                 break;
             }
             progress.check()?;
@@ -63,7 +83,7 @@ impl Square {
             for ((lengths, seen), from) in row.chunks(64).zip(seen.chunks(64)).zip(table.chunks(64))
             {
                 let promising = below(simd, lengths, seen, best.longest());
-                effort.work += 8 + promising.count_ones() as usize;
+                work += TEST_COST + promising.count_ones() as usize;
                 for_each_bit(
                     promising,
                     #[inline(always)]
@@ -77,7 +97,7 @@ impl Square {
         table
             .iter_mut()
             .for_each(|lanes| lanes.0.as_flattened_mut()[sources.len()..].fill(f64::INFINITY));
-        Ok(effort)
+        Ok(quiet_turns == table.len())
     }
 
     /// Takes the arcs from the sources, and returns the shortest of them into each node. Spare lanes

@@ -64,19 +64,3 @@ impl<S: Simd> Best<S> {
         least.reduce_min()
     }
 }
-
-/// What filling a table of [`Lanes`] cost, counted in arcs relaxed.
-#[derive(Clone, Copy)]
-pub struct Effort {
-    pub work: usize,
-    /// An estimate for Dijkstra's algorithm, from one source.
-    pub one_search: usize,
-}
-
-impl Effort {
-    /// Whether a kernel must give up, and leave its table unfinished.
-    #[inline(always)]
-    pub fn is_too_much(self) -> bool {
-        self.work > LANES * self.one_search
-    }
-}

@@ -18,8 +18,9 @@ pub struct Order {
     /// The most entries that the buckets held.
     pub widest: usize,
     lengths: Vec<f64>,
-    /// Each bucket is a chain of `(node, next entry)` that ends in entry 0.
-    heads: Vec<u32>,
+    /// Each bucket's last entry, or 0. Entries are `(node, next entry)`, and the last leads to the first.
+    /// A bucket must be a queue: a stack would wander depth first through lengths that tie.
+    lasts: Vec<u32>,
     entries: Vec<(u32, u32)>,
     occupied: Bits,
     /// Buckets divide the bits of the lengths evenly, which suits weights of any spread.
@@ -39,7 +40,7 @@ impl Order {
             nodes: Vec::new(),
             widest: 0,
             lengths: vec![f64::INFINITY; num_nodes],
-            heads: vec![0; buckets],
+            lasts: vec![0; buckets],
             entries: Vec::new(),
             occupied: Bits::new(buckets),
             low,
@@ -58,9 +59,8 @@ impl Order {
         while let Some(nearest) = self.occupied.next(bucket, true) {
             bucket = nearest;
             self.widest = self.widest.max(self.entries.len() - taken);
-            let (node, next) = self.entries[self.heads[bucket] as usize];
-            (self.heads[bucket], taken) = (next, taken + 1);
-            self.occupied.clear_if(bucket, next == 0);
+            let node = self.dequeue(bucket);
+            taken += 1;
             let length = std::mem::replace(&mut self.lengths[node as usize], SETTLED);
             if length == SETTLED {
                 continue;
@@ -87,10 +87,23 @@ impl Order {
     #[inline(always)]
     fn queue(&mut self, node: u32, length: f64) {
         let bucket = (length.to_bits().saturating_sub(self.low) >> self.shift) as usize;
-        let bucket = bucket.min(self.heads.len() - 1);
+        let bucket = bucket.min(self.lasts.len() - 1);
         self.lengths[node as usize] = length;
-        let next = std::mem::replace(&mut self.heads[bucket], self.entries.len() as u32);
-        self.entries.push((node, next));
+        let new = self.entries.len() as u32;
+        let last = std::mem::replace(&mut self.lasts[bucket], new);
+        let first = std::mem::replace(&mut self.entries[last as usize].1, new);
+        self.entries.push((node, if last == 0 { new } else { first }));
         self.occupied.set(bucket);
+    }
+
+    #[inline(always)]
+    fn dequeue(&mut self, bucket: usize) -> u32 {
+        let last = self.lasts[bucket];
+        let first = self.entries[last as usize].1;
+        let (node, second) = self.entries[first as usize];
+        self.entries[last as usize].1 = second;
+        self.lasts[bucket] = if first == last { 0 } else { last };
+        self.occupied.clear_if(bucket, first == last);
+        node
     }
 }

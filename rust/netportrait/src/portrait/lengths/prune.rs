@@ -3,8 +3,11 @@
 //! A search over each node's few shortest arcs finds a detour for most of the long ones. One tree of
 //! shortest paths joins the clusters that those arcs leave apart.
 
+use std::iter::successors;
+
 use super::dijkstra::{Arcs, Dijkstra};
 use super::search::{Found, Network};
+use crate::graph::{Adjacency, Traversal};
 use crate::{Progress, Result};
 
 /// How many of each node's arcs are short.
@@ -14,8 +17,9 @@ const SHORTEST: usize = 8;
 /// than it saves.
 const MIN_DEGREE: usize = 8 * SHORTEST;
 
-/// So it does in a matrix that is smaller than this.
-const MIN_NODES: usize = 160;
+/// So it does in a matrix of fewer nodes than this, unless its paths have more hops than this.
+const MIN_NODES: usize = 128;
+const MAX_HOPS: usize = 13;
 
 /// A graph with the same shortest lengths, or `None` if too few arcs can go.
 pub fn useful_arcs(
@@ -25,7 +29,7 @@ pub fn useful_arcs(
     progress: Progress,
 ) -> Result<Option<Arcs>> {
     let degree = arcs.values().len() / arcs.len();
-    if arcs.len() < MIN_NODES || degree * sources < MIN_DEGREE * arcs.len() {
+    if degree * sources < MIN_DEGREE * arcs.len() {
         return Ok(None);
     }
     let bits = arcs.values().iter().map(|&(_, length)| length.to_bits());
@@ -34,6 +38,9 @@ pub fn useful_arcs(
     // up to N roundings, each of a sum of up to 2N arcs.
     let margin = 4.0 * f64::EPSILON * (arcs.len() as f64).powi(2) * most;
     if (2.0 * most * arcs.len() as f64).is_infinite() || !has_detours(arcs, margin) {
+        return Ok(None);
+    }
+    if arcs.len() < MIN_NODES && depth(&tree(arcs, progress)?) <= MAX_HOPS {
         return Ok(None);
     }
 
@@ -58,20 +65,37 @@ pub fn useful_arcs(
 
 /// The arcs that detours may use.
 fn skeleton(arcs: &Arcs, progress: Progress) -> Result<Arcs> {
+    let (mut short, mut buffer) =
+        (Arcs::with_capacity(arcs.len(), SHORTEST * arcs.len()), Vec::new());
+    arcs.iter().for_each(|row| short.push_row(shortest(row, &mut buffer).iter().copied()));
+    let targets = short.map(|(to, _)| to);
+    let reaches_most =
+        |arcs: &Adjacency| 10 * Traversal::from(0, arcs).order.len() >= 9 * arcs.len();
+    if reaches_most(&targets) && reaches_most(&targets.reversed()) {
+        return Ok(short);
+    }
+    let parents = tree(arcs, progress)?;
+    let links = (0..).zip(&parents).flat_map(|(node, &parent)| [(node, parent), (parent, node)]);
+    let tree = links.filter_map(|(from, to)| {
+        let index = arcs[from].binary_search_by_key(&to, |&(target, _)| target).ok()?;
+        Some((from, arcs[from][index]))
+    });
+    Ok(Arcs::group(arcs.len(), short.entries().chain(tree)))
+}
+
+/// Each node's parent on a shortest path from the hub; itself if it has none.
+fn tree(arcs: &Arcs, progress: Progress) -> Result<Vec<u32>> {
     let mut parents: Vec<u32> = (0..arcs.len() as u32).collect();
     Dijkstra::new(arcs.len()).extend(arcs, arcs.hub(), progress, |from, to| {
         parents[to as usize] = from;
         true
     })?;
-    let (mut chosen, mut buffer) = (Vec::new(), Vec::new());
-    for (node, parent) in (0..).zip(parents) {
-        chosen.extend(shortest(&arcs[node], &mut buffer).iter().map(|&arc| (node, arc)));
-        for (from, to) in [(node, parent), (parent, node)] {
-            let index = arcs[from].binary_search_by_key(&to, |&(target, _)| target);
-            chosen.extend(index.map(|index| (from, arcs[from][index])));
-        }
-    }
-    Ok(Arcs::group(arcs.len(), chosen.into_iter()))
+    Ok(parents)
+}
+
+fn depth(parents: &[u32]) -> usize {
+    let above = |&node: &u32| Some(parents[node as usize]).filter(|&parent| parent != node);
+    parents.iter().map(|&parent| successors(Some(parent), above).count()).max().unwrap_or(0)
 }
 
 /// Whether a fair share of the arcs of a few nodes lose to a path through one of the nodes' nearest

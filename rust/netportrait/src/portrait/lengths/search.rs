@@ -1,5 +1,7 @@
 //! All shortest lengths of one weighted graph, block by block.
 
+use std::sync::OnceLock;
+
 use fearless_simd::Level;
 
 use super::batches::in_batches;
@@ -24,18 +26,13 @@ pub struct Block<'a> {
 /// A graph made ready for searching.
 pub struct Network {
     pub arcs: Arcs,
-    pub incoming: Incoming,
+    is_symmetric: bool,
+    links: OnceLock<Links>,
     /// Neighbours come together.
     pub sources: Vec<u32>,
     /// Every positive length of a path lies between these.
     pub bounds: [f64; 2],
     pub level: Level,
-}
-
-/// The arcs into each node.
-pub enum Incoming {
-    Sparse(Links),
-    Dense(Square),
 }
 
 impl Network {
@@ -53,12 +50,7 @@ impl Network {
     }
 
     pub fn from_arcs(arcs: Arcs, is_symmetric: bool, progress: Progress) -> Result<Self> {
-        let (incoming, sources) = match Square::new(&arcs) {
-            Some(square) => (Incoming::Dense(square), (0..arcs.len() as u32).collect()),
-            None => {
-                (Incoming::Sparse(Links::new(&arcs, is_symmetric)), in_batches(&arcs, progress)?)
-            }
-        };
+        let sources = in_batches(&arcs, progress)?;
         // The bits order as the lengths do, and those of 0 wrap round.
         let bits = arcs.values().iter().map(|&(_, length)| length.to_bits());
         let (below, most) = bits.fold((u64::MAX, 0), |(below, most), bits| {
@@ -66,7 +58,19 @@ impl Network {
         });
         let bounds =
             [f64::from_bits(below.wrapping_add(1)), f64::from_bits(most) * arcs.len() as f64];
-        Ok(Self { arcs, incoming, sources, bounds, level: Level::new() })
+        Ok(Self {
+            arcs,
+            is_symmetric,
+            links: OnceLock::new(),
+            sources,
+            bounds,
+            level: Level::new(),
+        })
+    }
+
+    /// Made on first use, since a dense graph may never need them.
+    pub fn links(&self) -> &Links {
+        self.links.get_or_init(|| Links::new(&self.arcs, self.is_symmetric))
     }
 
     #[cfg(test)]
@@ -83,13 +87,15 @@ impl Network {
         new_state: impl Fn() -> State + Sync,
         visit: impl Fn(&mut State, Found) -> Result<()> + Sync,
     ) -> Result<(Vec<State>, f64)> {
+        let square = Square::new(&self.arcs, self.sources.len(), memory / 4 * 3, progress)?;
+        let memory = memory - square.as_ref().map_or(0, Square::bytes);
         let tables = memory / (self.arcs.len() * size_of::<Lanes>());
         let batches: Vec<_> = self.sources.chunks(LANES).collect();
         let max_workers = if tables == 0 { usize::MAX } else { tables };
         let workers = share_out(
             batches.len(),
             max_workers,
-            || (Worker::new(self, tables > 0), new_state()),
+            || (Worker::new(self, square.as_ref(), tables > 0), new_state()),
             |(worker, state), index| {
                 worker.search(batches[index], progress, |found| visit(state, found))?;
                 progress.advance(1.0 / batches.len() as f64)

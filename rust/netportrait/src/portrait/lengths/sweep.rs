@@ -14,12 +14,12 @@ use prefetch_index::prefetch_index;
 
 use super::bits::{Bits, for_each_bit};
 use super::dijkstra::Arcs;
-use super::lanes::{Best, Effort, Lanes};
+use super::lanes::{Best, LANES, Lanes};
 use super::order::Order;
 use crate::{Progress, Result};
 
 /// A sweep steps back by at most one part in this many of the order. Longer steps repeat much work in
-/// random graphs, and shorter ones miss the neighbours in a grid.
+/// random graphs, and shorter ones miss the neighbours in a grid (see `weighted_sparse`).
 const STEP_BACK: usize = 32;
 
 /// Past this many nodes the table leaves the cache, and is fetched this many nodes ahead. Arcs are
@@ -93,6 +93,22 @@ impl Agenda {
             first = first.min(if place as usize >= floor { place as usize } else { usize::MAX });
         }
         first
+    }
+}
+
+/// What a search cost, counted in arcs relaxed.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub work: usize,
+    /// An estimate for Dijkstra's algorithm, from one source.
+    pub one_search: usize,
+}
+
+impl Effort {
+    /// Whether the sweeps must give up, and leave their table unfinished.
+    #[inline(always)]
+    pub fn is_too_much(self) -> bool {
+        self.work > LANES * self.one_search
     }
 }
 
@@ -197,8 +213,9 @@ impl Sweep {
             table[place].0.as_flattened_mut()[lane] = 0.0;
             agenda.post(arcs, links, &stops[place].outgoing, 0);
         }
-        // Its arcs, then its heap.
-        let heap_levels = (order.widest / sources.len() + 1).ilog2() as usize;
+        // Its arcs, then its heap, which a node with many arcs enters several times.
+        let heap_levels = (order.widest / sources.len() + 1).ilog2() as usize
+            + 4 * (scan / stops.len() / 8 + 1).ilog2() as usize;
         Effort { work: 0, one_search: scan / 2 + stops.len() * (1 + 2 * heap_levels) }
     }
 }

@@ -8,7 +8,7 @@ use super::search::{Found, Network};
 use super::sort::sort_distinct;
 use super::{Bins, DistinctLengths};
 use crate::testing::{Sketch, levels, on_threads, seeded, sketches};
-use crate::{Graph, Portrait, PortraitOptions, Progress, portraits};
+use crate::{Graph, GraphBuilder, Portrait, PortraitOptions, Progress, portraits};
 
 const WEIGHTS: [fn(f64) -> f64; 5] = [
     |x| x,
@@ -94,13 +94,13 @@ proptest! {
     }
 
     #[test]
-    fn dropping_arcs_keeps_the_bits(n in 160..190u32, directed: bool, seed: u64, kind in 0..WEIGHTS.len()) {
+    fn dropping_arcs_keeps_the_bits(n in 128..160u32, directed: bool, seed: u64, kind in 0..WEIGHTS.len()) {
         let edges = (0..n).flat_map(|a| (0..n).map(move |b| [a, b])).collect();
         check_search(&Sketch { num_nodes: n as usize, edges, directed, seed }.weighted(WEIGHTS[kind]));
     }
 
     #[test]
-    fn dense_graphs_have_dijkstras_bits(n in 17..140u32, share in 0.3..1.0, acyclic: bool, directed: bool, seed: u64, kind in 0..WEIGHTS.len()) {
+    fn dense_graphs_have_dijkstras_bits(n in 34..128u32, share in 0.5..1.0, acyclic: bool, directed: bool, seed: u64, kind in 0..WEIGHTS.len()) {
         let mut rng = Sketch::grow(1, false, seed).rng();
         let pairs = (0..n).flat_map(|a| (0..n).map(move |b| [a, b]));
         let edges = pairs.filter(|[a, b]| (a < b || !acyclic) && rng.random_bool(share)).collect();
@@ -157,6 +157,26 @@ proptest! {
             prop_assert_eq!(locator.locate(x), uniform.iter().filter(|&&threshold| threshold <= x).count());
         }
     }
+}
+
+#[test]
+fn a_dense_graph_with_paths_of_many_hops_falls_back_to_sweeps() {
+    let edges: Vec<_> = (0..60).flat_map(|a| (0..a).map(move |b| [a, b])).collect();
+    let weights: Vec<_> = edges.iter().map(|[a, b]| f64::from(a - b).powi(2)).collect();
+    for directed in [false, true] {
+        let builder = GraphBuilder::new(60).directed(directed).weights(Some(&weights));
+        let graph = builder.build(&edges).unwrap();
+        check_search(&graph);
+        assert_eq!(with(&[&graph], Bins::Count(2), 1 << 30)[0].diameter(), 59.0);
+    }
+}
+
+#[test]
+fn clusters_keep_their_bridges_when_arcs_are_dropped() {
+    let edges: Vec<_> = (0..140).flat_map(|a| (0..a).map(move |b| [a, b])).collect();
+    let place = |node: u32| f64::from(node + node / 20 * 50).sqrt();
+    let weights: Vec<_> = edges.iter().map(|&[a, b]| (place(a) - place(b)).powi(2)).collect();
+    check_search(&GraphBuilder::new(140).weights(Some(&weights)).build(&edges).unwrap());
 }
 
 #[test]

@@ -1,39 +1,46 @@
-//! One thread's searches: in vector lanes where that pays, and else by Dijkstra's algorithm.
+//! One thread's searches, by the fastest of three methods: rounds through a [`Square`], then sweeps, and
+//! where those do not pay either, Dijkstra's algorithm.
 
 use fearless_simd::dispatch;
 
+use super::dense::Square;
 use super::dijkstra::{Arcs, Dijkstra};
-use super::lanes::{Effort, LANES, Lanes};
+use super::lanes::{LANES, Lanes};
 use super::order::Order;
-use super::search::{Block, Found, Incoming, Network};
-use super::sweep::Sweep;
+use super::search::{Block, Found, Network};
+use super::sweep::{Effort, Sweep};
 use crate::{Error, Progress, Result};
 
-/// After a batch on which vectors did not pay, this many go to Dijkstra's algorithm unasked.
+/// After a batch on which sweeps did not pay, this many go to Dijkstra's algorithm unasked.
 const BACK_OFF: usize = 16;
 
 pub struct Worker<'a> {
     network: &'a Network,
     may_overflow: bool,
-    dijkstra: Dijkstra,
+    /// For as long as it pays.
+    square: Option<&'a Square>,
     sweep: Sweep,
-    table: Vec<Lanes>,
     /// How many batches are to go without sweeps.
     back_off: usize,
+    dijkstra: Dijkstra,
+    table: Vec<Lanes>,
     /// Of the lengths found so far.
     pub longest: f64,
 }
 
 impl<'a> Worker<'a> {
-    /// A worker that has no memory for a table uses Dijkstra's algorithm alone.
-    pub fn new(network: &'a Network, has_table: bool) -> Self {
+    /// Without memory for a table, or where a sum may overflow, it uses Dijkstra's algorithm alone.
+    pub fn new(network: &'a Network, square: Option<&'a Square>, has_table: bool) -> Self {
+        let may_overflow = (2.0 * network.bounds[1]).is_infinite();
+        let has_lanes = has_table && !may_overflow;
         Self {
             network,
-            may_overflow: (2.0 * network.bounds[1]).is_infinite(),
-            dijkstra: Dijkstra::new(network.arcs.len()),
+            may_overflow,
+            square: square.filter(|_| has_lanes),
             sweep: Sweep::new(Order::new(network.arcs.len(), network.bounds)),
+            back_off: if has_lanes { 0 } else { usize::MAX },
+            dijkstra: Dijkstra::new(network.arcs.len()),
             table: Vec::new(),
-            back_off: if has_table { 0 } else { usize::MAX },
             longest: 0.0,
         }
     }
@@ -45,21 +52,56 @@ impl<'a> Worker<'a> {
         progress: Progress,
         mut visit: impl FnMut(Found) -> Result<()>,
     ) -> Result<()> {
-        let arcs = &self.network.arcs;
-        if self.back_off == 0 && !self.may_overflow {
-            if self.fill_table(sources, progress)? {
-                let nodes = match &self.network.incoming {
-                    Incoming::Dense(square) => &square.nodes,
-                    Incoming::Sparse(_) => &self.sweep.order.nodes,
-                };
-                let block = Block { lengths: bytemuck::cast_slice(&self.table), width: LANES };
-                return visit(Found { sources, nodes, block });
-            }
+        let nodes = if let Some(square) = self.square
+            && self.by_rounds(square, sources, progress)?
+        {
+            &square.nodes
+        } else if self.by_sweeps(sources, progress)? {
+            &self.sweep.order.nodes
         } else {
-            self.back_off = self.back_off.saturating_sub(1);
-        }
+            return self.one_by_one(sources, progress, visit);
+        };
+        let block = Block { lengths: bytemuck::cast_slice(&self.table), width: LANES };
+        visit(Found { sources, nodes, block })
+    }
 
-        let mut lengths = Vec::new();
+    /// Returns whether the table is complete.
+    fn by_rounds(&mut self, square: &Square, sources: &[u32], progress: Progress) -> Result<bool> {
+        let table = &mut self.table;
+        let finished =
+            dispatch!(self.network.level, simd => square.search(simd, table, sources, progress))?;
+        // Sweeps leave out the nodes that are not reached.
+        if !finished || 2 * self.count_paths() < sources.len() * square.nodes.len() {
+            self.square = None;
+        }
+        Ok(finished)
+    }
+
+    /// Returns whether the table is complete.
+    fn by_sweeps(&mut self, sources: &[u32], progress: Progress) -> Result<bool> {
+        if self.back_off > 0 {
+            self.back_off -= 1;
+            return Ok(false);
+        }
+        let (graph, table) = ((&self.network.arcs, self.network.links()), &mut self.table);
+        let effort = dispatch!(self.network.level, simd => self.sweep.search(simd, graph, table, sources, progress))?;
+        let Effort { work, one_search } = effort;
+        // Where the sources reach different nodes, most lanes idle.
+        if effort.is_too_much()
+            || work + 2 * one_search > one_search * self.count_paths().div_ceil(self.table.len())
+        {
+            self.back_off = BACK_OFF;
+        }
+        Ok(!effort.is_too_much())
+    }
+
+    fn one_by_one(
+        &mut self,
+        sources: &[u32],
+        progress: Progress,
+        mut visit: impl FnMut(Found) -> Result<()>,
+    ) -> Result<()> {
+        let (arcs, mut lengths) = (&self.network.arcs, Vec::new());
         for sources in sources.chunks(1) {
             self.dijkstra.search(arcs, sources[0], progress)?;
             if self.may_overflow {
@@ -68,35 +110,17 @@ impl<'a> Worker<'a> {
             lengths.clear();
             lengths.extend(self.dijkstra.found());
             self.longest = self.longest.max(lengths[lengths.len() - 1]);
-            visit(Found {
-                sources,
-                nodes: &self.dijkstra.settled,
-                block: Block { lengths: &lengths, width: 1 },
-            })?;
+            let block = Block { lengths: &lengths, width: 1 };
+            visit(Found { sources, nodes: &self.dijkstra.settled, block })?;
         }
         Ok(())
     }
 
-    /// Returns whether the vector kernel finished.
-    fn fill_table(&mut self, sources: &[u32], progress: Progress) -> Result<bool> {
-        let (Network { arcs, incoming, level, .. }, table) = (self.network, &mut self.table);
-        let effort = dispatch!(*level, simd => match incoming {
-            Incoming::Dense(square) => square.search(simd, table, sources, progress),
-            Incoming::Sparse(links) => self.sweep.search(simd, (arcs, links), table, sources, progress),
-        })?;
-        if effort.is_too_much() {
-            self.back_off = BACK_OFF;
-            return Ok(false);
-        }
-        let Effort { work, one_search } = effort;
-        let (paths, longest) = dispatch!(*level, _ => count_and_longest(table));
+    /// The finite lengths in a complete table. This also notes the longest.
+    fn count_paths(&mut self) -> usize {
+        let (paths, longest) = dispatch!(self.network.level, _ => count_and_longest(&self.table));
         self.longest = self.longest.max(longest);
-
-        // Where the sources reach different nodes, most lanes idle.
-        if work + 2 * one_search > one_search * paths.div_ceil(table.len()) {
-            self.back_off = BACK_OFF;
-        }
-        Ok(true)
+        paths
     }
 }
 
