@@ -469,11 +469,12 @@ def test_any_list_of_edges_equals_networkx(rows, delimiter, line_end):
     assert edges_of(graph) == sorted(e for e in expected.edges(data="weight") if e[0] != e[1])
 
 
-def test_a_long_file_reads_the_same_in_parallel_parts():
+@pytest.mark.parametrize("prefix", ["", "gene"])
+def test_a_long_file_reads_the_same_in_parallel_parts(prefix):
     rng = random.Random(1)
     rows = [(rng.randrange(5000), rng.randrange(5000)) for _ in range(200_000)]
     rows[150_000] = rows[70_000] = ("late", 3)
-    lines = [f"{a} {b}" for a, b in rows]
+    lines = [f"{prefix}{a} {prefix}{b}" for a, b in rows]
     expected = Graph.from_edges([line.split() for line in lines])
     assert read("\r\n".join(lines), threads=1) == read("\n".join(lines), threads=3) == expected
     lines[190_000] = lines[90_000] = "7"

@@ -128,15 +128,20 @@ impl<'a> Layout<'a> {
         let text = table.text;
         let is_numbered =
             |row: &Row| self.roles.ends.iter().all(|&end| small_integer(row.get(end)).is_some());
-        // Names would be hashed twice, and a quoted field may span lines.
-        let splits = rows.iter().all(is_numbered)
-            && memchr::memchr(b'"', &text.as_bytes()[start..]).is_none();
+        // Each part's names are hashed again when it joins the others, which only two halves repay.
+        let part_bytes = match rayon::current_num_threads() {
+            _ if rows.iter().all(is_numbered) => PART_BYTES,
+            1 => text.len(),
+            _ => PART_BYTES.max(text.len() / 2 + 1),
+        };
+        // A quoted field may span lines.
+        let splits = memchr::memchr(b'"', &text.as_bytes()[start..]).is_none();
         let mut bounds = vec![start];
         while let Some(&last) = bounds.last()
             && splits
-            && last + PART_BYTES < text.len()
+            && last + part_bytes < text.len()
         {
-            let boundary = (last + PART_BYTES..).find(|&at| text.is_char_boundary(at));
+            let boundary = (last + part_bytes..).find(|&at| text.is_char_boundary(at));
             bounds.push(line_end(text, boundary.unwrap_or(text.len())));
         }
         bounds.push(text.len());
