@@ -5,7 +5,6 @@ import sys
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from netportrait._types import Executor
@@ -17,6 +16,8 @@ class Cluster:
     """The two kinds of executor behind one face. Scheduling and retries stay with the executor."""
 
     def __init__(self, executor: Executor, threads: int | None) -> None:
+        from concurrent.futures import ThreadPoolExecutor  # too slow for every start-up
+
         if not callable(getattr(executor, "submit", None)):
             raise TypeError(
                 "executor must be a concurrent.futures.Executor or a Dask Client, "
@@ -62,6 +63,8 @@ class Cluster:
 
     def _raise_if_stopped(self, done: float) -> None:
         if self._stopped:
+            from concurrent.futures import CancelledError
+
             raise CancelledError
 
     def _submit(self, function: Callable[..., Any], *arguments: Any) -> Any:
