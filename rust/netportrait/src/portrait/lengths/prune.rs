@@ -40,7 +40,8 @@ pub fn useful_arcs(
     if (2.0 * most * arcs.len() as f64).is_infinite() || !has_detours(arcs, margin) {
         return Ok(None);
     }
-    if arcs.len() < MIN_NODES && depth(&tree(arcs, progress)?) <= MAX_HOPS {
+    let parents = (arcs.len() < MIN_NODES).then(|| tree(arcs, progress)).transpose()?;
+    if parents.as_deref().is_some_and(|parents| depth(parents) <= MAX_HOPS) {
         return Ok(None);
     }
 
@@ -58,13 +59,13 @@ pub fn useful_arcs(
         }
         Ok(())
     };
-    let detours = Network::from_arcs(skeleton(arcs, progress)?, false, progress)?;
+    let detours = Network::from_arcs(skeleton(arcs, parents, progress)?, false, progress)?;
     let (kept, _) = detours.search(memory, progress.part(0.0), new_state, keep_useful)?;
     Ok(Some(Arcs::group(arcs.len(), kept.iter().flat_map(|(_, kept)| kept).copied())))
 }
 
-/// The arcs that detours may use.
-fn skeleton(arcs: &Arcs, progress: Progress) -> Result<Arcs> {
+/// The arcs that detours may use. `parents` is the [`tree`], if that is known already.
+fn skeleton(arcs: &Arcs, parents: Option<Vec<u32>>, progress: Progress) -> Result<Arcs> {
     let (mut short, mut buffer) =
         (Arcs::with_capacity(arcs.len(), SHORTEST * arcs.len()), Vec::new());
     arcs.iter().for_each(|row| short.push_row(shortest(row, &mut buffer).iter().copied()));
@@ -74,7 +75,7 @@ fn skeleton(arcs: &Arcs, progress: Progress) -> Result<Arcs> {
     if reaches_most(&targets) && reaches_most(&targets.reversed()) {
         return Ok(short);
     }
-    let parents = tree(arcs, progress)?;
+    let parents = parents.map_or_else(|| tree(arcs, progress), Ok)?;
     let links = (0..).zip(&parents).flat_map(|(node, &parent)| [(node, parent), (parent, node)]);
     let tree = links.filter_map(|(from, to)| {
         let index = arcs[from].binary_search_by_key(&to, |&(target, _)| target).ok()?;

@@ -94,7 +94,7 @@ proptest! {
     }
 
     #[test]
-    fn dropping_arcs_keeps_the_bits(n in 128..160u32, directed: bool, seed: u64, kind in 0..WEIGHTS.len()) {
+    fn dropping_arcs_keeps_the_bits(n in 66..160u32, directed: bool, seed: u64, kind in 0..WEIGHTS.len()) {
         let edges = (0..n).flat_map(|a| (0..n).map(move |b| [a, b])).collect();
         check_search(&Sketch { num_nodes: n as usize, edges, directed, seed }.weighted(WEIGHTS[kind]));
     }
