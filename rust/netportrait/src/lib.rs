@@ -18,6 +18,7 @@ pub mod portrait;
 mod progress;
 pub mod read;
 pub mod sample;
+mod scan;
 #[cfg(test)]
 mod testing;
 

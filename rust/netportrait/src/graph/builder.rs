@@ -2,8 +2,8 @@
 
 use strum::{Display, EnumString, VariantNames};
 
-use super::rows::first_match;
 use super::{Adjacency, Graph, Rows};
+use crate::scan::{first_match, for_each_bit};
 use crate::{Error, Progress, Result};
 
 /// The most nodes that a graph may have.
@@ -179,11 +179,11 @@ impl<'a> GraphBuilder<'a> {
         let mut len = 0;
         for ((node, row), end) in matrix.chunks_exact_mut(words).enumerate().zip(&mut starts[1..]) {
             row[node / 64] &= !(1 << (node % 64));
-            for (word, mut bits) in row.iter().copied().enumerate() {
-                while bits != 0 {
-                    targets[len] = 64 * word as u32 + bits.trailing_zeros();
-                    (len, bits) = (len + 1, bits & (bits - 1));
-                }
+            for (word, &bits) in row.iter().enumerate() {
+                for_each_bit(bits, |bit| {
+                    targets[len] = (64 * word + bit) as u32;
+                    len += 1;
+                });
             }
             *end = len as u32;
         }

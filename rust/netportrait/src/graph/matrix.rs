@@ -1,8 +1,8 @@
 //! Adjacency matrices, dense or sparse, and the rules that turn one into a graph.
 
 use super::builder::{check_edges, merge_runs};
-use super::rows::{any, first_match, move_to_front};
 use super::{Adjacency, Combine, Graph, GraphBuilder, MAX_EDGES, Rows};
+use crate::scan::{any, first_match, for_each_bit, move_to_front};
 use crate::{Error, Result};
 
 /// A dense row is searched for entries in runs of this many, which one vector test can skip or
@@ -76,30 +76,34 @@ impl Matrix {
                 "the matrix has {occupied} entries; the limit is {MAX_EDGES}"
             )));
         }
-        let (mut columns, mut kept) =
-            (Rows::with_capacity(size, occupied), Vec::with_capacity(occupied));
+        let columns = Rows::with_capacity(size, occupied);
+        let mut matrix = Self { columns, values: Vec::with_capacity(occupied) };
         for (row, values) in values.chunks(size.max(1)).enumerate() {
             for (start, values) in [(0, &values[..row]), (row as u32 + 1, &values[row + 1..])] {
                 for (first, run) in (start..).step_by(RUN).zip(values.chunks(RUN)) {
-                    let is_entry = |&value: &T| value.into() != 0.0;
-                    if run.iter().fold(true, |all, value| all & is_entry(value)) {
-                        columns.extend(first..first + run.len() as u32);
-                        kept.extend(run.iter().map(|&value| value.into()));
-                    } else if any(run, is_entry) {
-                        let bit = |value| u32::from(is_entry(value));
-                        let mut entries =
-                            run.iter().rev().fold(0, |bits, value| 2 * bits + bit(value));
-                        while entries != 0 {
-                            columns.push(first + entries.trailing_zeros());
-                            kept.push(run[entries.trailing_zeros() as usize].into());
-                            entries &= entries - 1;
-                        }
-                    }
+                    matrix.push_run(first, run);
                 }
             }
-            columns.end_row();
+            matrix.columns.end_row();
         }
-        Ok(Self { columns, values: kept })
+        Ok(matrix)
+    }
+
+    /// Adds to the open row those of a `run` of values, from the `first` column on, that are not zero.
+    #[inline(always)]
+    fn push_run<T: Copy + Into<f64>>(&mut self, first: u32, run: &[T]) {
+        let is_entry = |&value: &T| value.into() != 0.0;
+        if !any(run, |value| !is_entry(value)) {
+            self.columns.extend(first..first + run.len() as u32);
+            self.values.extend(run.iter().map(|&value| value.into()));
+        } else if any(run, is_entry) {
+            let entries =
+                run.iter().rev().fold(0, |bits, value| 2 * bits + u64::from(is_entry(value)));
+            for_each_bit(entries, |index| {
+                self.columns.push(first + index as u32);
+                self.values.push(run[index].into());
+            });
+        }
     }
 
     /// From `[row, column]` positions and their values. Values at one position add up.

@@ -10,7 +10,7 @@ mod rows;
 pub use builder::{Combine, GraphBuilder, MAX_EDGES, MAX_NODES};
 pub use matrix::{Matrix, MatrixOptions};
 pub(crate) use order::{Landmarks, Traversal, positions};
-pub(crate) use rows::{Adjacency, Rows, move_to_front};
+pub(crate) use rows::{Adjacency, Rows};
 
 use crate::Result;
 

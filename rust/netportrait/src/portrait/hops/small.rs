@@ -5,8 +5,9 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u16x32};
 
-use crate::graph::{Adjacency, Rows, move_to_front};
-use crate::portrait::Cell;
+use crate::graph::{Adjacency, Rows};
+use crate::portrait::{Cell, sources::count_sources};
+use crate::scan::move_to_front;
 
 const MAX_NODES: usize = 512;
 
@@ -56,7 +57,7 @@ fn grow_balls<const WORDS: usize, const NODES: usize>(
     sizes[..num_nodes].fill(1);
     is_source.iter_mut().zip(chosen).for_each(|(is_source, &is)| *is_source = is.into());
     let mut cells = Rows::with_capacity(24, 2 * num_nodes);
-    cells.push_row([Cell { size: 1, count: chosen.iter().map(|&is| u32::from(is)).sum() }]);
+    cells.push_row([Cell { size: 1, count: count_sources(chosen) as u32 }]);
     loop {
         for node in 0..num_nodes {
             grown[node] = union(balls[node], &first_arcs[node], balls);

@@ -30,12 +30,3 @@ impl Bits {
         Some(64 * index + if forwards { word.trailing_zeros() } else { word.ilog2() } as usize)
     }
 }
-
-/// Calls `visit` with the position of each bit that is set.
-#[inline(always)]
-pub fn for_each_bit(mut word: u64, mut visit: impl FnMut(usize)) {
-    while word != 0 {
-        visit(word.trailing_zeros() as usize);
-        word &= word - 1;
-    }
-}

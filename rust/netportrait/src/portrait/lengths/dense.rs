@@ -6,9 +6,9 @@
 
 use fearless_simd::{f64x8, prelude::*};
 
-use super::bits::for_each_bit;
 use super::dijkstra::Arcs;
 use super::lanes::{Best, LANES, Lanes};
+use crate::scan::for_each_bit;
 use crate::{Progress, Result};
 
 /// A graph is dense if it has one in this many of the possible arcs.

@@ -3,7 +3,7 @@
 //! Two radix passes order the lengths by the leading bits of their range. Few share those bits, and a
 //! last pass puts these right.
 
-use crate::graph::move_to_front;
+use crate::scan::move_to_front;
 
 const DIGIT_BITS: u32 = 11;
 

@@ -12,10 +12,11 @@ use std::ops::Range;
 use fearless_simd::Simd;
 use prefetch_index::prefetch_index;
 
-use super::bits::{Bits, for_each_bit};
+use super::bits::Bits;
 use super::dijkstra::Arcs;
 use super::lanes::{Best, LANES, Lanes};
 use super::order::Order;
+use crate::scan::for_each_bit;
 use crate::{Progress, Result};
 
 /// A sweep steps back by at most one part in this many of the order. Longer steps repeat much work in
