@@ -157,6 +157,7 @@ def test_the_result_prints_and_pickles():
         ([KARATE], {"measure": "kl"}, ValueError, "unknown measure"),
         ([KARATE], {"sources": 5}, ValueError, "resolution"),
         ([np.full((3, 3), 0.5)], {}, ValueError, "weight="),
+        ([KARATE], {"rng": -1}, ValueError, "rng must be a seed of 0 or more"),
         ([KARATE, "lcm"], {}, TypeError, "pass model='lcm'"),
         ([portrait(KARATE)], {}, TypeError, "pass its graph"),
         ([KARATE, nx.Graph()], {}, ValueError, "other: .*no nodes"),

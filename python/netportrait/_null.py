@@ -8,15 +8,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Literal, TypeAlias, cast, get_args
 
-import numpy as np
-
 from netportrait import _core
 from netportrait._executor import Cluster
 from netportrait._graph import Graph
 from netportrait._portraits.inputs import BINS, MEMORY, RTOL, Options, blaming, converted, sample_of
 from netportrait._portraits.result import Portrait
 from netportrait._progress import reporter
-from netportrait._rng import draw_seed
+from netportrait._rng import draw_seed, generator
 from netportrait._sample import as_count
 from netportrait._types import (
     Bins,
@@ -142,7 +140,7 @@ def null_test(
         if not isinstance(item, Graph):
             raise TypeError(f"{name} is a Portrait, which cannot be sampled; pass its graph")
         graphs.append(item)
-    rng = np.random.default_rng(rng)
+    rng = generator(rng)
     n_resamples = as_count("n_resamples", n_resamples)
     sampling = (model, n_resamples, steps_per_edge, draw_seed(rng))
     options = Options(bins, rtol, memory, sample_of(sources, rng))

@@ -5,7 +5,11 @@ import numpy as np
 from netportrait._types import Rng
 
 
-def draw_seed(rng: Rng) -> int:
+def generator(rng: Rng) -> np.random.Generator:
     if isinstance(rng, int | np.integer) and rng < 0:
         raise ValueError(f"rng must be a seed of 0 or more, not {rng}")
-    return int(np.random.default_rng(rng).integers(2**64, dtype=np.uint64))
+    return np.random.default_rng(rng)
+
+
+def draw_seed(rng: Rng) -> int:
+    return int(generator(rng).integers(2**64, dtype=np.uint64))
