@@ -24,7 +24,7 @@ def write_lines(path, layout, *columns):
     with open(path, "w") as file:
         for start in range(0, len(columns[0]), 10**6):
             parts = (column[start : start + 10**6].tolist() for column in columns)
-            file.write("".join(map(layout.format, *parts)))
+            file.write("".join(map(layout.format, *parts, strict=True)))
     return str(path)
 
 

@@ -19,7 +19,7 @@ import pytest
 
 import netportrait
 from netportrait import Portrait, pairwise_divergence, read_graph, read_graphs
-from netportrait._cli import main, output, parser
+from netportrait._cli import main, output, parser, reading
 from netportrait._read.options import Format
 from netportrait._types import Measure, Model
 
@@ -70,8 +70,11 @@ def test_the_examples_in_the_docs(run, page):
 
 
 def test_choices_match_those_of_python():
-    assert [list(get_args(Measure)), list(get_args(Format))] == [parser.MEASURES, parser.FORMATS]
-    assert set(parser.MODELS) == set(get_args(Model))
+    assert [list(get_args(Measure.__value__)), list(get_args(Format.__value__))] == [
+        parser.MEASURES,
+        reading.FORMATS,
+    ]
+    assert set(parser.MODELS) == set(get_args(Model.__value__))
 
 
 @pytest.mark.parametrize("command", parser.COMMANDS)

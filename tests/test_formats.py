@@ -252,4 +252,4 @@ def test_data_frames(frame):
 
 def test_a_pandas_matrix_keeps_its_names():
     table = pd.DataFrame([[1, 0.5], [0.5, 1]], ["x", "y"], ["x", "y"])
-    assert edges_of(read_graph(table, weight=True)) == [("x", "y", 0.5)]
+    assert edges_of(read_graph(table, weight=True, reciprocal=True)) == [("x", "y", 2)]

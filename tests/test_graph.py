@@ -70,7 +70,7 @@ def test_loops_go_and_repeats_merge_in_every_library(case, directed, reciprocal,
 def test_every_kind_of_matrix_gives_the_graph(directed, weight):
     source = nx.gnm_random_graph(40, 150, seed=1, directed=directed)
     nx.set_edge_attributes(source, {edge: 1 + sum(edge) % 5 for edge in source.edges}, "weight")
-    dense = nx.to_numpy_array(source) + np.eye(40)
+    dense = nx.to_numpy_array(source) + 2 * np.eye(40)
     kinds = [np.float16, np.float32, ">f8", np.longdouble, np.int8, np.uint8, np.uint64]
     matrices = [dense.astype(kind) for kind in kinds + ([] if weight else [bool])]
     matrices += [np.asfortranarray(dense), dense.repeat(2, axis=1)[:, ::2]]
@@ -99,15 +99,15 @@ def test_correlation_matrices_ask_for_weight():
     a, b = (abs(np.corrcoef(np.random.default_rng(seed).random((9, 20)))) for seed in (1, 2))
     with pytest.raises(ValueError, match=r"the first graph: .*weight=True"):
         portrait_divergence(a, b)
-    assert portrait_divergence(a, b, weight=True) > 0
+    with pytest.raises(ValueError, match=r"the first graph: .*reciprocal=True"):
+        portrait_divergence(a, b, weight=True)
+    assert portrait_divergence(a, b, weight=True, reciprocal=True) > 0
     assert portrait_divergence(a, b, weight=False) == 0
-    assert not Graph(a, weight=True).directed
-    assert Graph(a + np.triu(a) * 1e-6, weight=True).directed
 
 
 def test_a_triangle_asks_for_directed():
     full = nx.to_numpy_array(nx.karate_club_graph())
-    for half in (np.triu(full), np.tril(full), sparse.triu(full)):
+    for half in (np.triu(full), np.tril(full), sparse.triu(sparse.coo_array(full))):
         with pytest.raises(ValueError, match="directed=False"):
             Graph(half, weight=True)
         assert Graph(half, weight=True, directed=False) == Graph(full, weight=True)

@@ -110,7 +110,7 @@ def test_many_python_threads_at_once():
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 @pytest.mark.parametrize(
-    "method", sorted({"fork", "spawn"} & {*multiprocessing.get_all_start_methods()})
+    "method", sorted({"fork", "forkserver", "spawn"} & {*multiprocessing.get_all_start_methods()})
 )
 def test_workers_started_after_a_parallel_call(method):
     expected = small_job()

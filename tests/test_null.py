@@ -58,7 +58,7 @@ def test_ties_make_pvalues_conservative():
         assert stats.binomtest(sum(pvalues <= level), 300, level, "greater").pvalue > 1e-3
 
 
-@pytest.mark.parametrize("measure", get_args(Measure))
+@pytest.mark.parametrize("measure", get_args(Measure.__value__))
 def test_a_clustered_network_is_rejected(measure):
     result = null_test(LES_MISERABLES, measure=measure, rng=1)
     assert result.pvalue <= 0.02

@@ -138,7 +138,7 @@ def test_portraits_carry_their_edges():
 
 def test_options_are_never_dropped_in_silence():
     graph, plain = path(1, 5, 0.5), nx.path_graph(4)
-    with pytest.raises(ValueError, match="bins= is for weighted graphs"):
+    with pytest.raises(ValueError, match=r"bins=? is for weighted graphs"):
         portrait_divergence(plain, plain, bins=5)
     with pytest.raises(ValueError, match="unweighted portrait"):
         portrait_divergence(portrait(plain), portrait(plain), weight=True)

@@ -14,7 +14,7 @@ from netportrait._portraits.compare import (
 )
 from netportrait._portraits.make import portrait, portraits
 from netportrait._portraits.result import Portrait
-from netportrait._read import read_graph, read_graphs
+from netportrait._readers import read_graph, read_graphs
 from netportrait._sample import rewire, sample
 from netportrait._size import EnsembleSize, ensemble_size
 

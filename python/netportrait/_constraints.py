@@ -1,21 +1,17 @@
 """What a configuration model keeps of a graph."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from netportrait import _core
 from netportrait._graph import structure
-from netportrait._types import GraphLike, Integers, Model, Progress, Weight
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+from netportrait._types import GraphLike, Integers, Model, Progress, Sparse, Weight
+from netportrait._work import Work
 
 _TABLES = ("types", "groups", "edge_matrix")
 
@@ -58,7 +54,7 @@ class Constraints:
         """For each node, its row in `groups`."""
         return self.types["group"][self.node_type]
 
-    def to_scipy(self) -> csr_array[np.int64]:
+    def to_scipy(self) -> Sparse[np.int64]:
         """The symmetric edge matrix, with its diagonal doubled so that rows add up to stubs."""
         from scipy.sparse import csr_array
 
@@ -104,7 +100,7 @@ def constraints(
     model: Model,
     *,
     weight: Weight = None,
-    reciprocal: bool = False,
+    reciprocal: bool | None = None,
     directed: bool | None = None,
     threads: int | None = None,
     progress: Progress = None,
@@ -133,11 +129,12 @@ def constraints(
     >>> kept.groups["red"], kept.groups["black"]
     (array([2, 2, 0]), array([0, 2, 2]))
     """
-    core, labels = structure(graph, weight, reciprocal, directed)
-    node_type, types, groups, edge_matrix = _core.constraints(core, model, (threads, progress))
+    graph = structure(graph, weight, reciprocal, directed)
+    with Work(threads, progress) as work:
+        node_type, types, groups, edge_matrix = _core.constraints(graph._core, model, work)
     return Constraints(
         cast(Model, model.lower()),
-        labels,
+        graph.labels,
         node_type,
         _named(types, "degree", "count", "group"),
         _named(groups, "layer", "red", "black", "green"),

@@ -5,11 +5,10 @@ import sys
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 from netportrait._types import Executor
-
-T = TypeVar("T")
+from netportrait._work import Work
 
 
 class Cluster:
@@ -35,9 +34,9 @@ class Cluster:
         self._stopped = False
         stop = self._raise_if_stopped if isinstance(executor, ThreadPoolExecutor) else None
         #: The `work` for a task. An executor has a slot for each core, so a task gets one thread.
-        self.work = (1 if threads is None else threads, stop)
+        self.work = Work(1 if threads is None else threads, stop)
 
-    def share(self, value: T) -> T:
+    def share[T](self, value: T) -> T:
         """A stand-in for `value` as an argument of tasks. Dask sends it to each worker once."""
         if not self._is_dask:
             return value
@@ -46,7 +45,9 @@ class Cluster:
             warnings.filterwarnings("ignore", "Sending large graph")
             return self._submit(_Held(value))  # type: ignore[no-any-return]
 
-    def starmap(self, function: Callable[..., T], tasks: Iterable[tuple[Any, ...]]) -> Iterator[T]:
+    def starmap[T](
+        self, function: Callable[..., T], tasks: Iterable[tuple[Any, ...]]
+    ) -> Iterator[T]:
         """The results in order. Only a few tasks are drawn ahead, so `tasks` may be a stream."""
         pending: deque[Any] = deque()
         try:

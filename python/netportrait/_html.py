@@ -1,7 +1,5 @@
 """Tables for notebooks."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from html import escape
 

@@ -1,7 +1,5 @@
 """Description lengths and model selection."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +8,7 @@ from netportrait import _core
 from netportrait._graph import structure
 from netportrait._html import html_table
 from netportrait._types import GraphLike, Model, Progress, Weight
+from netportrait._work import Work
 
 
 @dataclass(frozen=True)
@@ -115,7 +114,9 @@ class ModelSelection(Mapping[Model, DescriptionLength]):
         rows = self._table()
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = [
-            "  ".join([model.ljust(widths[0]), *map(str.rjust, numbers, widths[1:]), note]).rstrip()
+            "  ".join(
+                [model.ljust(widths[0]), *map(str.rjust, numbers, widths[1:-1], strict=True), note]
+            ).rstrip()
             for model, *numbers, note in rows
         ]
         return "\n".join([self._title(), *lines])
@@ -131,7 +132,7 @@ def description_length(
     *,
     mean_field: bool = False,
     weight: Weight = None,
-    reciprocal: bool = False,
+    reciprocal: bool | None = None,
     directed: bool | None = None,
     threads: int | None = None,
     progress: Progress = None,
@@ -155,8 +156,9 @@ def description_length(
     >>> description_length(rx.generators.path_graph(4), "lcm")
     <DescriptionLength of the lcm: 10.75 bits = 1.00 entropy + 8.81 types + 0.93 matrix>
     """
-    core, _ = structure(graph, weight, reciprocal, directed)
-    _, (length,), _ = _core.select_model(core, [model], mean_field, (threads, progress))
+    graph = structure(graph, weight, reciprocal, directed)
+    with Work(threads, progress) as work:
+        _, (length,), _ = _core.select_model(graph._core, [model], mean_field, work)
     return DescriptionLength(*length)
 
 
@@ -166,7 +168,7 @@ def select_model(
     models: Model | Iterable[Model] = ("cm", "ccm", "lcm", "lccm"),
     mean_field: bool = False,
     weight: Weight = None,
-    reciprocal: bool = False,
+    reciprocal: bool | None = None,
     directed: bool | None = None,
     threads: int | None = None,
     progress: Progress = None,
@@ -190,8 +192,9 @@ def select_model(
     >>> selection["lcm"].total < selection.baseline.total
     True
     """
-    core, _ = structure(graph, weight, reciprocal, directed)
+    graph = structure(graph, weight, reciprocal, directed)
     names = [models] if isinstance(models, str) else list(models)
-    best, lengths, baseline = _core.select_model(core, names, mean_field, (threads, progress))
+    with Work(threads, progress) as work:
+        best, lengths, baseline = _core.select_model(graph._core, names, mean_field, work)
     candidates = tuple(DescriptionLength(*length) for length in lengths)
     return ModelSelection(best, candidates, DescriptionLength(*baseline), mean_field)

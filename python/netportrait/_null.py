@@ -1,19 +1,16 @@
 """Tests of graphs and divergences against a null model."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, Literal, TypeAlias, cast, get_args
+from typing import Any, Literal, cast, get_args
 
 from netportrait import _core
 from netportrait._executor import Cluster
 from netportrait._graph import Graph
 from netportrait._portraits.inputs import BINS, MEMORY, RTOL, Options, blaming, converted, sample_of
 from netportrait._portraits.result import Portrait
-from netportrait._progress import reporter
 from netportrait._rng import draw_seed, generator
 from netportrait._sample import as_count
 from netportrait._types import (
@@ -27,8 +24,9 @@ from netportrait._types import (
     Rng,
     Weight,
 )
+from netportrait._work import Work
 
-Alternative: TypeAlias = Literal["two-sided", "less", "greater"]
+type Alternative = Literal["two-sided", "less", "greater"]
 
 # Each task runs the chain to the hub again, so there are only enough to even out the load.
 TASKS_PER_SLOT = 3
@@ -86,7 +84,7 @@ def null_test(
     steps_per_edge: float | None = None,
     rng: Rng = None,
     weight: Weight = None,
-    reciprocal: bool = False,
+    reciprocal: bool | None = None,
     directed: bool | None = None,
     bins: Bins = BINS,
     rtol: float = RTOL,
@@ -132,7 +130,11 @@ def null_test(
     >>> null_test(rx.generators.grid_graph(10, 10), rng=1).pvalue
     0.005
     """
-    if isinstance(other, str) and other.lower() in get_args(Model) and not os.path.exists(other):
+    if (
+        isinstance(other, str)
+        and other.lower() in get_args(Model.__value__)
+        and not os.path.exists(other)
+    ):
         raise TypeError(f"the second argument is another graph; pass model={other!r}")
     given = {"graph": graph} if other is None else {"graph": graph, "other": other}
     graphs = []
@@ -147,15 +149,14 @@ def null_test(
     settings = (sampling, alternative, randomize, options, (measure, resolution))
     test = _prepare(graphs, settings)
 
-    with blaming(list(given)):
+    with blaming(list(given)), Work(threads, progress) as work:
         if executor is None:
-            outcome = test.run((threads, progress))
+            outcome = test.run(work)
         else:
-            with reporter(progress) as report:
-                cluster = Cluster(executor, threads)
-                values = _spread(cluster, graphs, settings, n_resamples + 1, report)
+            cluster = Cluster(executor, threads)
+            values = _spread(cluster, graphs, settings, n_resamples + 1, work.reached)
             if other is None:
-                outcome = test.conclude_one([value._core for value in values], (threads, None))
+                outcome = test.conclude_one([value._core for value in values], Work(threads))
             else:
                 outcome = test.conclude_two(values)
     return NullTestResult(*outcome, cast(Model, model.lower()), measure)
@@ -184,7 +185,7 @@ def _spread(
 
 
 def _members(
-    shared: tuple[list[Graph], tuple[Any, ...]], start: int, stop: int, work: tuple[int, None]
+    shared: tuple[list[Graph], tuple[Any, ...]], start: int, stop: int, work: Work
 ) -> list[Portrait] | list[float]:
     graphs, settings = shared
     test = _prepare(graphs, settings)

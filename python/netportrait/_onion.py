@@ -1,7 +1,5 @@
 """The onion decomposition."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +10,7 @@ from netportrait import _core
 from netportrait._graph import structure
 from netportrait._html import html_table
 from netportrait._types import Floats, GraphLike, Integers, Progress, Weight
+from netportrait._work import Work
 
 _COLUMNS = ("degree", "core", "layer", "layer_in_core")
 _SHOWN_ROWS = 10
@@ -74,7 +73,7 @@ def onion_decomposition(
     graph: GraphLike,
     *,
     weight: Weight = None,
-    reciprocal: bool = False,
+    reciprocal: bool | None = None,
     directed: bool | None = None,
     threads: int | None = None,
     progress: Progress = None,
@@ -109,7 +108,8 @@ def onion_decomposition(
     >>> onion.spectrum()
     array([0.2, 0.2, 0.6])
     """
-    core, labels = structure(graph, weight, reciprocal, directed)
-    degree, layer, layers = _core.onion_decomposition(core, (threads, progress))
+    graph = structure(graph, weight, reciprocal, directed)
+    with Work(threads, progress) as work:
+        degree, layer, layers = _core.onion_decomposition(graph._core, work)
     coreness, layer_in_core = layers.take(layer - 1, axis=0).T
-    return OnionDecomposition(labels, degree, coreness, layer, layer_in_core)
+    return OnionDecomposition(graph.labels, degree, coreness, layer, layer_in_core)

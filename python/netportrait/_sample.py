@@ -7,6 +7,7 @@ from netportrait import _core
 from netportrait._graph import Graph, structure
 from netportrait._rng import draw_seed
 from netportrait._types import GraphLike, Model, Progress, Rng, Weight
+from netportrait._work import Work
 
 
 @overload
@@ -18,7 +19,7 @@ def sample(
     steps_per_edge: float | None = None,
     rng: Rng = None,
     weight: Weight = None,
-    reciprocal: bool = False,
+    reciprocal: bool | None = None,
     directed: bool | None = None,
     threads: int | None = None,
     progress: Progress = None,
@@ -32,7 +33,7 @@ def sample(
     steps_per_edge: float | None = None,
     rng: Rng = None,
     weight: Weight = None,
-    reciprocal: bool = False,
+    reciprocal: bool | None = None,
     directed: bool | None = None,
     threads: int | None = None,
     progress: Progress = None,
@@ -45,7 +46,7 @@ def sample(
     steps_per_edge: float | None = None,
     rng: Rng = None,
     weight: Weight = None,
-    reciprocal: bool = False,
+    reciprocal: bool | None = None,
     directed: bool | None = None,
     threads: int | None = None,
     progress: Progress = None,
@@ -85,9 +86,10 @@ def sample(
     (False, True)
     """
     count = 1 if size is None else as_count("size", size)
-    core, labels = structure(graph, weight, reciprocal, directed)
-    cores = _core.sample(core, model, count, steps_per_edge, draw_seed(rng), (threads, progress))
-    samples = [Graph._wrap(core, labels) for core in cores]
+    graph = structure(graph, weight, reciprocal, directed)
+    with Work(threads, progress) as work:
+        cores = _core.sample(graph._core, model, count, steps_per_edge, draw_seed(rng), work)
+    samples = [graph._with_edges_of(core) for core in cores]
     return samples[0] if size is None else samples
 
 
@@ -98,7 +100,7 @@ def rewire(
     preserve_degrees: bool = False,
     rng: Rng = None,
     weight: Weight = None,
-    reciprocal: bool = False,
+    reciprocal: bool | None = None,
     directed: bool | None = None,
     threads: int | None = None,
     progress: Progress = None,
@@ -128,9 +130,10 @@ def rewire(
     [[0, 2], [1, 2], [1, 3]]
     """
     changes = as_count("n_changes", n_changes)
-    core, labels = structure(graph, weight, reciprocal, directed)
-    rewired = _core.rewire(core, changes, preserve_degrees, draw_seed(rng), (threads, progress))
-    return Graph._wrap(rewired, labels)
+    graph = structure(graph, weight, reciprocal, directed)
+    with Work(threads, progress) as work:
+        rewired = _core.rewire(graph._core, changes, preserve_degrees, draw_seed(rng), work)
+    return graph._with_edges_of(rewired)
 
 
 def as_count(name: str, value: object) -> int:

@@ -1,7 +1,5 @@
 """The exact size of an ensemble."""
 
-from __future__ import annotations
-
 import math
 import numbers
 from dataclasses import dataclass
@@ -12,6 +10,7 @@ from typing import Any, cast
 from netportrait import _core
 from netportrait._graph import structure
 from netportrait._types import GraphLike, Model, Progress, Weight
+from netportrait._work import Work
 
 # The fewest digits to which Python can be set to limit the text of an integer.
 _PRINTABLE = 10**640
@@ -62,7 +61,7 @@ def ensemble_size(
     *,
     max_seconds: float = 60,
     weight: Weight = None,
-    reciprocal: bool = False,
+    reciprocal: bool | None = None,
     directed: bool | None = None,
     threads: int | None = None,
     progress: Progress = None,
@@ -95,5 +94,6 @@ def ensemble_size(
     >>> [str(ensemble_size(path, model)) for model in ("er", "cm", "ccm", "lcm")]
     ['20', '15/4', '3', '2']
     """
-    core, _ = structure(graph, weight, reciprocal, directed)
-    return _from_bytes(*_core.ensemble_size(core, model, max_seconds, (threads, progress)))
+    graph = structure(graph, weight, reciprocal, directed)
+    with Work(threads, progress) as work:
+        return _from_bytes(*_core.ensemble_size(graph._core, model, max_seconds, work))

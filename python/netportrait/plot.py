@@ -3,8 +3,6 @@
 Each function draws on `ax`, or on a new figure, and returns the axes. They need the extra `plot`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 

@@ -5,19 +5,29 @@ import re
 import sys
 from collections.abc import Sequence
 
-from netportrait._cli.parser import FLAGS, parser_for
+from netportrait._cli.parser import parser_for
+from netportrait._errors import Part, parts_of
 
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
 INTERRUPTED, CLOSED_PIPE = 130, 141
+
+# The options that are not spelled as their keywords are.
+_FLAGS: dict[tuple[str, object], str] = {
+    ("directed", False): "--undirected",
+    ("directed", None): "--directed or --undirected",
+    ("weight", True): "--weighted",
+    ("weight", False): "--unweighted",
+    ("rng", None): "--seed",
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs one command, and returns the exit status."""
     try:
         options = parser_for(sys.argv[1:] if arguments is None else arguments).parse_args(arguments)
-        from netportrait._cli import commands
+        from netportrait._cli.run import run
 
-        commands.run(options)
+        run(options)
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
@@ -31,16 +41,28 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _one_line(error: Exception) -> str:
-    """The message, with Python's keywords spelled as options: `bins=5` becomes `--bins 5`."""
     if isinstance(error, OSError) and error.filename is not None:
         return f"{error.filename}: {error.strerror}"
+    message = "".join(map(_spelled, parts_of(error)))
+    message = re.sub(r'(?<!\S)([a-z_]+)=(True|False|"[^"]*"|\d+|(?=[\s,;.]|$))', _old, message)
+    return " ".join(message.splitlines()) or type(error).__name__
 
-    def as_option(match: re.Match[str]) -> str:
-        if match[0] in FLAGS:
-            return FLAGS[match[0]]
-        option = FLAGS.get(match[1]) or "--" + match[1].replace("_", "-")
-        return f"{option} {match[2]}" if match[2] else option
 
-    keyword = r'(?<!\S)([a-z_]+)=(True|False|"[^"]*"|\d+|(?=[\s,;.]|$))'
-    message = " ".join(str(error).splitlines()) or type(error).__name__
-    return re.sub(keyword, as_option, message)
+def _old(match: re.Match[str]) -> str:
+    # The readers still write some hints as text.
+    value = {"True": True, "False": False, "": None}.get(match[2], match[2].strip('"'))
+    return _spelled((match[1], value))
+
+
+def _spelled(part: Part) -> str:
+    """A part of a message as a shell takes it: the hint `bins=5` is `--bins 5`."""
+    from shlex import quote
+
+    if not isinstance(part, tuple):
+        return part if isinstance(part, str) else f"network {part}"
+    option, value = part[0], part[-1] if len(part) == 2 else None
+    name = option.replace("_", "-")
+    if value is None or isinstance(value, bool):
+        return _FLAGS.get((option, value), f"--no-{name}" if value is False else f"--{name}")
+    is_plain_text = isinstance(value, str) and not {*value} & {*'"$`!\\'}
+    return f'--{name} "{value}"' if is_plain_text else f"--{name} {quote(str(value))}"

@@ -1,21 +1,21 @@
 """From the names on the command line to labelled graphs and portraits."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from netportrait import _core
 from netportrait._cli.output import printable, progress
+from netportrait._convert.network import Network
 from netportrait._graph import Graph
 from netportrait._portraits.result import Portrait
 from netportrait._read.options import Options
 from netportrait._read.sources import files_in, holds_arrays, read_many, read_one
+from netportrait._work import Work
 
 _PORTRAIT_MAGIC = b"NETPORTR"
 _EXTENSION = re.compile(r"(?<=.)(\.[a-z]\w{0,7})?(\.gz)?$", re.IGNORECASE)
@@ -28,7 +28,7 @@ def given(options: Namespace, *names: str) -> dict[str, Any]:
 
 def networks(names: Iterable[str], options: Namespace) -> dict[str, Graph | Portrait]:
     """Everything in these files and folders, each under a label of its own."""
-    paths = [path for name in names for path in _expanded(name, options)]
+    paths = [path for name in names for path in _expanded(name)]
     stems = [_EXTENSION.sub("", os.path.basename(os.path.normpath(p)), count=1) for p in paths]
     repeats = Counter(stems)
     found: dict[str, Graph | Portrait] = {}
@@ -51,6 +51,11 @@ def graphs(options: Namespace, most: int | None = None) -> dict[str, Graph]:
     return found
 
 
+def structures(options: Namespace, most: int | None = None) -> dict[str, Graph]:
+    """As `graphs`, for commands that ignore lengths, so that a matrix needs no word on them."""
+    return graphs(Namespace(**vars(options) | {"weight": options.weight or False}), most)
+
+
 def at_most(found: dict[str, Any], most: int | None, options: Namespace) -> dict[str, Any]:
     if most is not None and len(found) > most:
         expected = "one network" if most == 1 else "one network or two"
@@ -58,14 +63,8 @@ def at_most(found: dict[str, Any], most: int | None, options: Namespace) -> dict
     return found
 
 
-def _expanded(name: str, options: Namespace) -> Iterator[str]:
-    if not os.path.isdir(name) or _core.is_tudataset(name):
-        yield name
-        return
-    for path in files_in(name):
-        if options.output and os.path.realpath(path) == os.path.realpath(options.output):
-            raise ValueError(f"{path} is in the folder of inputs; write the result elsewhere")
-        yield path
+def _expanded(name: str) -> list[str]:
+    return files_in(name) if os.path.isdir(name) and not _core.is_tudataset(name) else [name]
 
 
 def _read(path: str, options: Namespace) -> Mapping[Any, Graph | Portrait]:
@@ -76,17 +75,17 @@ def _read(path: str, options: Namespace) -> Mapping[Any, Graph | Portrait]:
         return {None: portrait}
     settings = Options(**given(options, *Options.__annotations__))
     with progress(options) as report:
-        work = (options.threads, report)
-        found: dict[Any, Any]
+        work = Work(options.threads, report)
+        read: dict[Any, Network]
         if settings.by is not None or os.path.isdir(path) or holds_arrays(path):
-            found, description = read_many(path, settings, work)
-            found = {None: found.popitem()[1]} if len(found) == 1 and not settings.by else found
+            read = read_many(path, settings, work)
+            read = {None: read.popitem()[1]} if len(read) == 1 and not settings.by else read
         else:
-            graph, description = read_one(path, settings, work)
-            found = {None: graph}
+            read = {None: read_one(path, settings, work)}
+    found = {key: Graph._wrap(network) for key, network in read.items()}
     if not any(graph.num_nodes for graph in found.values()):
         raise ValueError(f"{path}: the file holds no nodes")
-    _report(path, f"{description}; {_summary(list(found.values()))}", options)
+    _report(path, _summary(list(found.values())), options)
     return found
 
 
@@ -105,8 +104,10 @@ def _summary(found: list[Graph]) -> str:
     nodes, edges = span([g.num_nodes for g in found]), span([g.num_edges for g in found])
     kinds = sorted({"directed" if graph.directed else "undirected" for graph in found})
     several = f"{len(found)} networks of " if len(found) > 1 else ""
-    weights = "weighted" if found[0].weighted else "unweighted"
-    return f"{several}{nodes} nodes, {edges} edges, {' and '.join(kinds)}, {weights}"
+    meaning = "strengths" if found[0]._network.inverted else "lengths"
+    weights = f"weighted by {meaning}" if found[0].weighted else "unweighted"
+    size = f"{several}{nodes} nodes, {edges} edges"
+    return f"{found[0].origin}; {size}, {' and '.join(kinds)}, {weights}"
 
 
 def _report(path: str, text: str, options: Namespace) -> None:

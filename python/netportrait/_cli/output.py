@@ -1,7 +1,5 @@
 """Results as tables, CSV, TSV or JSON; files that are whole or absent; and the progress bar."""
 
-from __future__ import annotations
-
 import math
 import os
 import re
@@ -12,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import IO, Any
 
-from netportrait._progress import reporter
+from netportrait._work import Work
 
 # Work that ends sooner than this shows no bar.
 _BAR_DELAY = 0.3
@@ -90,18 +88,6 @@ def extension_of(path: str | None) -> str:
     return os.path.splitext(path or "")[1].lower()
 
 
-def check_destination(path: str, inputs: Iterable[str]) -> None:
-    """Fails before the work is done, where writing would fail or destroy an input."""
-    if os.path.isdir(path):
-        raise ValueError(f"{path} is a folder; name a file to write")
-    if not os.path.isdir(os.path.dirname(path) or "."):
-        raise ValueError(f"{path}: its folder does not exist")
-    if os.path.isfile(path) and any(
-        os.path.isfile(i) and os.path.samefile(i, path) for i in inputs
-    ):
-        raise ValueError(f"{path} is also an input; write to another file")
-
-
 @contextmanager
 def replacing(path: str) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` only once it is complete."""
@@ -138,8 +124,8 @@ def progress(options: Namespace) -> Iterator[Callable[[float], None] | None]:
         def report(done: float) -> None:
             nonlocal bar
             if time.monotonic() > due:
-                bar = bar or stack.enter_context(reporter(True))
-                bar(done)
+                bar = bar or stack.enter_context(Work(progress=True))
+                bar.reached(done)
 
         yield report
 

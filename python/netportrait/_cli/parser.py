@@ -2,28 +2,13 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
-from typing import Any, NoReturn
+from typing import NoReturn
 
+from netportrait._cli.reading import add_reading, count
 from netportrait._core import __version__
-
-# The options that are not spelled as their keywords are.
-FLAGS = {
-    "directed=True": "--directed",
-    "directed=False": "--undirected",
-    "directed=": "--directed or --undirected",
-    "weight=True": "--weighted",
-    "weight=False": "--unweighted",
-    "header=True": "--header",
-    "header=False": "--no-header",
-    "reciprocal=True": "--reciprocal",
-    "cumulative=True": "--cumulative",
-    "mean_field=True": "--mean-field",
-    "rng": "--seed",
-}
 
 MEASURES = ["js", "js-distance", "js-2018", "ks", "hellinger", "bhattacharyya", "total-variation"]
 MODELS = ["cm", "ccm", "lcm", "lccm", "er"]
-FORMATS = ["edgelist", "matrix", "sif", "mtx", "pajek", "gml", "graphml", "gexf"]
 
 
 class Parser(ArgumentParser):
@@ -64,7 +49,7 @@ def _compare(command: ArgumentParser) -> None:
     add("--by-distance", action="store_true", help="two networks, with a value for each distance")
     add = _portraits(command, measures=True)
     add("--binning", choices=["pair", "shared"], help="bins for each pair (default), or for all")
-    _reading(command, groups=True)
+    add_reading(command, groups=True)
     add = _output(command, plot="the matrix, or the series")
     add("--cluster", action="store_true", help="put similar networks side by side in the plot")
 
@@ -72,14 +57,14 @@ def _compare(command: ArgumentParser) -> None:
 def _portrait(command: ArgumentParser) -> None:
     _files(command, "FILE")
     _portraits(command, measures=False)
-    _reading(command, groups=False)
+    add_reading(command, groups=False)
     saving = "save a .portrait for compare, the matrix as .npy, or cells as .csv, .tsv, .txt, .json"
     _output(command, plot="the portrait", output=saving)
 
 
 def _onion(command: ArgumentParser) -> None:
     _files(command, "FILE")
-    _reading(command, groups=False)
+    add_reading(command, groups=False)
     _output(command, plot="the onion spectrum")
 
 
@@ -90,27 +75,27 @@ def _models(command: ArgumentParser) -> None:
     add("--mean-field", action="store_true", help="use the paper's approximations")
     add("--exact-size", action="store_true", help="add each ensemble's exact size")
     add("--max-seconds", type=float, metavar="S", help="refuse slower exact sizes (default: 60)")
-    _reading(command, groups=True)
+    add_reading(command, groups=True)
     _output(command, plot="the description lengths of one network")
 
 
 def _sample(command: ArgumentParser) -> None:
     _files(command, "FILE")
     add = _sampling(command)
-    add("-n", "--size", type=_count, metavar="N", help="draw N graphs, numbered in a first column")
+    add("-n", "--size", type=count, metavar="N", help="draw N graphs, numbered in a first column")
     _seed(add)
-    _reading(command, groups=False)
+    add_reading(command, groups=False)
     _output(command)
 
 
 def _null_test(command: ArgumentParser) -> None:
     _files(command, "FILE [OTHER]")
     add = _sampling(command)
-    add("-n", "--n-resamples", type=_count, metavar="N", help="how many samples (default: 199)")
+    add("-n", "--n-resamples", type=count, metavar="N", help="how many samples (default: 199)")
     add("--alternative", choices=["two-sided", "less", "greater"], help="which values reject")
     add("--randomize", choices=["both", "first", "second"], help="which of two graphs to sample")
     _portraits(command, measures=True)
-    _reading(command, groups=False)
+    add_reading(command, groups=False)
     _output(command, plot="the null distribution")
 
 
@@ -130,12 +115,20 @@ def _portraits(command: ArgumentParser, measures: bool) -> Add:
     add = command.add_argument_group("portraits").add_argument
     if measures:
         choices = f"{', '.join(MEASURES)} (default: js)"
-        add("-m", "--measure", choices=MEASURES, default="js", metavar="NAME", help=choices)
+        add(
+            "-m",
+            "--measure",
+            choices=MEASURES,
+            default="js",
+            type=str.lower,
+            metavar="NAME",
+            help=choices,
+        )
         add("--resolution", type=float, metavar="R", help="merge shell sizes, R to a doubling")
     add("--bins", type=_bins, help="with weights: a count (default: 100), sturges, fd or 0,1,5,inf")
     add("--rtol", type=float, help="lengths this close are one length (default: 1e-13)")
     add("--memory", type=float, metavar="BYTES", help="for weighted lengths (default: 1e9)")
-    add("--sources", type=_count, metavar="N", help="search from N random nodes only")
+    add("--sources", type=count, metavar="N", help="search from N random nodes only")
     _seed(add)
     add("--scheduler", metavar="ADDRESS", help="run on the cluster of this Dask scheduler")
     return add
@@ -143,47 +136,19 @@ def _portraits(command: ArgumentParser, measures: bool) -> Add:
 
 def _sampling(command: ArgumentParser) -> Add:
     add = command.add_argument_group("random graphs").add_argument
-    add("--model", choices=MODELS, default="cm", help="what the samples keep (default: cm)")
+    add(
+        "--model",
+        choices=MODELS,
+        type=str.lower,
+        default="cm",
+        help="what the samples keep (default: cm)",
+    )
     add("--steps-per-edge", type=float, metavar="N", help="attempted swaps for each sample")
     return add
 
 
 def _seed(add: Add) -> None:
-    add("--seed", dest="rng", type=_count, metavar="N", help="make random choices repeatable")
-
-
-def _reading(command: ArgumentParser, groups: bool) -> None:
-    group = command.add_argument_group("the graph")
-    on: dict[str, Any] = {"action": "store_const", "const": True}
-    off: dict[str, Any] = on | {"const": False}
-    add = group.add_mutually_exclusive_group().add_argument
-    add("-d", "--directed", **on, help="edges go one way (default: as the file declares)")
-    add("-u", "--undirected", dest="directed", **off, help="edges go both ways")
-    add = group.add_mutually_exclusive_group().add_argument
-    add("-w", "--weight", metavar="COLUMN", help="take lengths from this column or attribute")
-    add("--weighted", dest="weight", **on, help="take the file's own weights")
-    add("--unweighted", dest="weight", **off, help="ignore the entries of a matrix")
-    add = group.add_argument
-    add("--reciprocal", **on, help="weights are strengths: use 1/weight")
-    add("--combine", choices=["shortest", "sum", "count"], help="what a repeated edge weighs")
-    if groups:
-        add("--by", metavar="COLUMN", help="one network for each layer or time in this column")
-        add("--window", metavar="WIDTH", help="group times: a number, or 15min, 7d, '1 month'")
-        add("--cumulative", **on, help="keep the edges of earlier windows")
-        add("--date-format", metavar="LAYOUT", help="for dates such as %%d/%%m/%%Y")
-
-    add = command.add_argument_group("the file (by default, found from its content)").add_argument
-    add("--format", choices=FORMATS, metavar="NAME", help=", ".join(FORMATS))
-    add("--columns", metavar="A,B,C", help="name the columns, as in layer,source,target,weight")
-    add("--source", metavar="COLUMN", help="where edges start")
-    add("--target", metavar="COLUMN", help="where edges end")
-    add("--header", **on, help="the first row names the columns")
-    add("--no-header", dest="header", **off, help="the first row is data")
-    add("--delimiter", type=_delimiter, metavar="CHAR", help="a character, tab or space")
-    add("--decimal", metavar="CHAR", help="the decimal mark")
-    add("--comments", metavar="CHARS", help="what starts a comment line (default: #%%)")
-    add("--skip-rows", type=_count, metavar="N", help="lines to skip above a table")
-    add("--encoding", metavar="NAME", help="for text that is not UTF-8")
+    add("--seed", dest="rng", type=count, metavar="N", help="make random choices repeatable")
 
 
 def _output(command: ArgumentParser, plot: str = "", output: str = "write the result here") -> Add:
@@ -194,22 +159,12 @@ def _output(command: ArgumentParser, plot: str = "", output: str = "write the re
     if plot:
         add("--plot", metavar="FILE", help=f"draw {plot}, as .png, .pdf or .svg")
     add("-q", "--quiet", action="store_true", help="no progress, and no word on how files read")
-    add("--threads", type=_count, metavar="N", help="how many threads (default: all cores)")
+    add("--threads", type=count, metavar="N", help="how many threads (default: all cores)")
     return add
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal():
-        raise ArgumentTypeError(f"expected a whole number, not {text!r}")
-    return int(text)
 
 
 def _names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",")]
-
-
-def _delimiter(text: str) -> str:
-    return {"tab": "\t", r"\t": "\t", "space": " "}.get(text, text)
 
 
 def _bins(text: str) -> int | str | list[float]:

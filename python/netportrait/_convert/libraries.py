@@ -1,21 +1,71 @@
-"""Edges as arrays, by the fastest export that each graph library offers."""
+"""The graphs of rustworkx, NetworkX and igraph, by the fastest export that each offers."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from itertools import chain
-from typing import Any, TypeAlias
+import sys
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import chain, islice
+from numbers import Real
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from netportrait import _core
+from netportrait._convert.network import Conversion, Export, Network, build
 from netportrait._convert.weights import as_floats, from_payloads, no_such_attribute
-from netportrait._core import node_pairs
-from netportrait._types import Floats, Integers, Weight
-
-# Node labels, edges as positions in them, weights, and whether the edges have a direction.
-Export: TypeAlias = tuple[Sequence[Hashable], NDArray[Any], Floats | None, bool]
+from netportrait._types import Weight
 
 
-def from_rustworkx(graph: Any, weight: Weight) -> Export:
+class Library(NamedTuple):
+    export: Callable[[Any, Weight], Export]
+    #: What the edges carry.
+    payloads: Callable[[Any], Iterable[Any]]
+    #: The attribute that holds a node's side, and its value for each node.
+    side: str
+    sides: Callable[[Any], Iterable[Any]]
+
+
+def from_library(library: Library, graph: Any, how: Conversion) -> Network:
+    export = library.export(graph, how.weight)
+    network = build(export, _sides(library, graph, export[0]) if how.bipartite else None, how)
+    if how.weight is None and network.core.complete and not network.core.weighted:
+        _ask_about_weights(library, graph, network.core)
+    return network
+
+
+@lru_cache(maxsize=64)
+def library_of(kind: type) -> Library | None:
+    # A library that was never imported cannot have made the graph.
+    for module, name, library in _LIBRARIES:
+        if issubclass(kind, getattr(sys.modules.get(module), name, ())):
+            return library
+    return None
+
+
+def _sides(library: Library, graph: Any, labels: Sequence[Hashable]) -> NDArray[np.bool_]:
+    sides = list(library.sides(graph))
+    for label, side in zip(labels, sides, strict=True):
+        if not (np.isscalar(side) and side in (0, 1)):
+            raise ValueError(
+                f"node {label!r} needs the attribute {library.side!r} to be 0 or 1, not {side!r}"
+            )
+    return np.array(sides, bool)
+
+
+def _ask_about_weights(library: Library, graph: Any, complete: _core.Graph) -> None:
+    """Any numbers that the edges of a complete graph carry may be the weights that were meant."""
+    for payload in islice(library.payloads(graph), 1):
+        values = payload if isinstance(payload, Mapping) else {True: payload}
+        for name in (name for name, value in values.items() if isinstance(value, Real)):
+            weights = None
+            with suppress(ValueError):
+                _, edges, weights, _ = library.export(graph, name)
+            if weights is not None:
+                complete.check_ignoring(weights[edges[:, 0] != edges[:, 1]])
+
+
+def _export_rustworkx(graph: Any, weight: Weight) -> Export:
     edges = graph.edge_list().__array__()
     indices = graph.node_indices()
     count = len(indices)
@@ -29,7 +79,7 @@ def from_rustworkx(graph: Any, weight: Weight) -> Export:
     return labels, edges, weights, hasattr(graph, "in_degree")
 
 
-def from_networkx(graph: Any, weight: Weight) -> Export:
+def _export_networkx(graph: Any, weight: Weight) -> Export:
     adjacency = dict(graph.adjacency())
     labels = tuple(adjacency)
     # The rows of a view are filters, whose length may count what they leave out.
@@ -54,10 +104,10 @@ def from_networkx(graph: Any, weight: Weight) -> Export:
     return labels, edges, weights, graph.is_directed()
 
 
-def from_igraph(graph: Any, weight: Weight) -> Export:
+def _export_igraph(graph: Any, weight: Weight) -> Export:
     named = "name" in graph.vertex_attributes()
     labels = tuple(graph.vs["name"]) if named else range(graph.vcount())
-    edges = node_pairs(graph.get_edgelist())
+    edges = _core.node_pairs(graph.get_edgelist())
     weights = None
     if callable(weight):
         weights = from_payloads([edge.attributes() for edge in graph.es], weight, labels, edges)
@@ -69,48 +119,27 @@ def from_igraph(graph: Any, weight: Weight) -> Export:
     return labels, edges, weights, graph.is_directed()
 
 
-def from_pairs(pairs: Any, num_nodes: int | None) -> tuple[Sequence[Hashable], Integers]:
-    """Labels and edges from pairs of node indices, or of any other labels."""
-    if hasattr(pairs, "columns"):
-        raise TypeError("a table of edges goes through read_graph")
-    if not isinstance(pairs, np.ndarray):
-        pairs = list(pairs)
-        for index, pair in enumerate(pairs):
-            if isinstance(pair, str) or not hasattr(pair, "__len__") or len(pair) != 2:
-                raise ValueError(f"edge {index} is {pair!r}, not a pair; weights go in weights=")
-        ends = list(chain.from_iterable(pairs))
-    elif pairs.size and (pairs.ndim != 2 or pairs.shape[1] != 2):
-        raise ValueError(f"edges must have the shape (E, 2), not {pairs.shape}")
-    elif pairs.dtype.kind in "iu":
-        return _indexed(pairs.reshape(-1, 2), num_nodes)
-    else:
-        ends = pairs.ravel().tolist()
-
-    if all(issubclass(kind, int | float | np.number) for kind in set(map(type, ends))):
-        return _indexed(np.array(ends, np.float64).reshape(-1, 2), num_nodes)
-    if num_nodes is not None:
-        raise ValueError("num_nodes= needs edges of node indices, and these hold other labels")
-    position = {label: index for index, label in enumerate(dict.fromkeys(ends))}
-    for label in position:
-        if label is None or (isinstance(label, float | np.floating) and np.isnan(label)):
-            index = next(index for index, end in enumerate(ends) if end is label) // 2
-            raise ValueError(f"edge {index} has the missing value {label} for a node")
-    return tuple(position), _pairs(map(position.__getitem__, ends))
-
-
-def _indexed(edges: NDArray[Any], num_nodes: int | None) -> tuple[range, Integers]:
-    if edges.dtype.kind == "f":
-        whole = ((edges == edges.round()) & (abs(edges) < 2.0**63)).all(axis=1)
-        if not whole.all():
-            index = whole.argmin()
-            raise ValueError(f"edge {index} is {edges[index].tolist()}, not a pair of node indices")
-    edges = np.ascontiguousarray(edges, np.int64)
-    if num_nodes is None:
-        num_nodes = int(edges.max(initial=-1)) + 1
-    if not 0 <= num_nodes < 2**63:
-        raise ValueError(f"{num_nodes} is not a possible number of nodes")
-    return range(num_nodes), edges
-
-
-def _pairs(ends: Iterable[int]) -> Integers:
-    return np.fromiter(ends, np.int64).reshape(-1, 2)
+_RUSTWORKX = Library(
+    _export_rustworkx,
+    lambda graph: graph.edges(),
+    "bipartite",
+    lambda graph: (p.get("bipartite") if isinstance(p, Mapping) else None for p in graph.nodes()),
+)
+_NETWORKX = Library(
+    _export_networkx,
+    lambda graph: (data for a, b, data in graph.edges(data=True) if a != b),
+    "bipartite",
+    lambda graph: (side for _, side in graph.nodes(data="bipartite")),
+)
+_IGRAPH = Library(
+    _export_igraph,
+    lambda graph: (edge.attributes() for edge in graph.es),
+    "type",
+    lambda graph: (node.attributes().get("type") for node in graph.vs),
+)
+_LIBRARIES = [
+    ("rustworkx", "PyGraph", _RUSTWORKX),
+    ("rustworkx", "PyDiGraph", _RUSTWORKX),
+    ("networkx", "Graph", _NETWORKX),
+    ("igraph", "Graph", _IGRAPH),
+]

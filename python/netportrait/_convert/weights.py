@@ -1,6 +1,6 @@
 """Edge weights as floats, with errors that name the edge."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from operator import itemgetter
 from typing import Any
@@ -16,18 +16,31 @@ def from_payloads(
 ) -> Floats:
     """What `weight=` picks from the object that each edge carries."""
     if callable(weight):
-        return as_floats(list(map(weight, payloads)), labels, edges)
+        ends = ([labels[end] for end in side.tolist()] for side in edges.T)
+        arguments = (*ends, payloads) if _takes_ends(weight) else (payloads,)
+        return as_floats(list(map(weight, *arguments, strict=True)), labels, edges)
     if weight is True and not (payloads and isinstance(payloads[0], Mapping)):
         return as_floats(payloads, labels, edges)
     name = "weight" if weight is True else weight
     try:
         values = list(map(itemgetter(name), payloads))
-    except (LookupError, TypeError):
+    except LookupError, TypeError:
         records = [p if isinstance(p, Mapping) else getattr(p, "__dict__", {}) for p in payloads]
         if not any(name in record for record in records):
             raise no_such_attribute(name, {key for record in records for key in record}) from None
         values = [record.get(name) for record in records]
     return as_floats(values, labels, edges)
+
+
+def _takes_ends(weight: Callable[..., float]) -> bool:
+    """Whether a function is in NetworkX's form, of an edge's two nodes and its payload."""
+    from inspect import signature  # too slow for every start-up
+
+    try:
+        parameters = signature(weight).parameters.values()
+    except ValueError:  # built in, as `float` is
+        return False
+    return sum(p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD for p in parameters) == 3
 
 
 def as_floats(values: Any, labels: Sequence[Hashable], edges: NDArray[Any]) -> Floats:
@@ -52,7 +65,7 @@ def as_floats(values: Any, labels: Sequence[Hashable], edges: NDArray[Any]) -> F
         source, target = (labels[end] if 0 <= end < len(labels) else end for end in edge.tolist())
         raise ValueError(f"edge ({source!r}, {target!r}) has {problem}")
 
-    return np.array(list(map(number, values, edges)), np.float64)
+    return np.array(list(map(number, values, edges, strict=True)), np.float64)
 
 
 def no_such_attribute(name: object, present: Iterable[object]) -> ValueError:

@@ -10,6 +10,7 @@ from netportrait._portraits.local import Comparison, Lot, check_comparable, sear
 from netportrait._portraits.pipeline import Pipeline
 from netportrait._portraits.result import Portrait
 from netportrait._types import Binning, Floats, GraphLike, Measure
+from netportrait._work import Work
 
 
 def portrait_divergence(
@@ -159,7 +160,7 @@ def _pair(
         _core.check_comparison(comparison, False)
         lot = Lot.of(converted(items, *conversion(settings)))
         check_comparable(lot)
-        a, b = search(lot, DEFAULTS, (None, None))
+        a, b = search(lot, DEFAULTS, Work())
     elif settings or ready < 2:
         with Pipeline(2, comparison, settings) as pipeline:
             a, b = pipeline.portraits(items)
@@ -167,6 +168,6 @@ def _pair(
 
 
 def _is_by_pair(binning: Binning) -> bool:
-    if binning not in get_args(Binning):
+    if binning not in get_args(Binning.__value__):
         raise ValueError(f"unknown binning {binning!r}; choose from pair, shared")
     return binning == "pair"

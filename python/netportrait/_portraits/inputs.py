@@ -3,20 +3,21 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from numbers import Integral
-from typing import Any, NamedTuple, TypeAlias, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
-from netportrait._convert import is_graph
-from netportrait._graph import Graph, core_of
+from netportrait._convert.network import Conversion
+from netportrait._errors import placed, renamed
+from netportrait._graph import Graph, convert, is_graph
 from netportrait._portraits.result import Portrait
 from netportrait._rng import draw_seed
 from netportrait._types import Bins, Executor, GraphLike, Progress, Rng, Weight
 
 BINS, RTOL, MEMORY = 100, 1e-13, 1e9
 
-Graphs: TypeAlias = Iterable[GraphLike] | Mapping[Any, GraphLike]
+type Graphs = Iterable[GraphLike] | Mapping[Any, GraphLike]
 
 # What errors call an item, and the item.
-Named: TypeAlias = tuple[str, Graph | Portrait]
+type Named = tuple[str, Graph | Portrait]
 
 
 class Settings(TypedDict, total=False):
@@ -52,7 +53,7 @@ DEFAULTS = Options(BINS, RTOL, MEMORY, None)
 
 
 def conversion(settings: Settings) -> tuple[Weight, bool, bool | None]:
-    return settings.get("weight"), settings.get("reciprocal", False), settings.get("directed")
+    return settings.get("weight"), settings.get("reciprocal"), settings.get("directed")
 
 
 def sample_of(sources: int | None, rng: Rng) -> tuple[int, int] | None:
@@ -83,11 +84,9 @@ def converted(
     for name, item in items:
         if not isinstance(item, Portrait):
             try:
-                core = core_of(item, weight, reciprocal, directed)
+                item = Graph._wrap(convert(item, Conversion(weight, reciprocal, directed)))
             except (TypeError, ValueError) as error:
-                kind = TypeError if isinstance(error, TypeError) else ValueError
-                raise kind(f"{name}: {error}").with_traceback(error.__traceback__) from None
-            item = Graph._wrap(core, range(core.num_nodes))
+                raise placed(name, error) from None
         yield name, item
 
 
@@ -97,6 +96,4 @@ def blaming(names: Sequence[str]) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        if not hasattr(error, "graph_index"):
-            raise
-        raise ValueError(f"{names[error.graph_index]}: {error}") from None
+        raise renamed(error, names.__getitem__) from None

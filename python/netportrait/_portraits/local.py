@@ -1,19 +1,19 @@
 """Searching and comparing on this process's threads. Workers of an executor run the same."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from netportrait import _core
 from netportrait._graph import Graph
 from netportrait._portraits.inputs import Options, blaming
 from netportrait._portraits.result import Portrait
-from netportrait._types import Floats, Progress
+from netportrait._types import Floats
+from netportrait._work import Work
 
-Work: TypeAlias = tuple[int | None, Progress]
-Comparison: TypeAlias = tuple[str, float | None]
+type Comparison = tuple[str, float | None]
 
 # "square", "condensed", "consecutive", or how many items are compared with the rest.
-Pairs: TypeAlias = str | int
+type Pairs = str | int
 
 # Enough nodes and edges to keep all threads busy, and few enough to hold.
 LOT_SIZE = 500_000
@@ -26,7 +26,7 @@ class Lot(NamedTuple):
     items: list[Any]
 
     @staticmethod
-    def of(named: Iterable[tuple[str, Any]]) -> "Lot":
+    def of(named: Iterable[tuple[str, Any]]) -> Lot:
         lot = Lot([], [])
         for name, item in named:
             lot.names.append(name)
@@ -36,7 +36,7 @@ class Lot(NamedTuple):
     def cores(self) -> list[Any]:
         return [item._core for item in self.items]
 
-    def cut(self, span: range) -> "Lot":
+    def cut(self, span: range) -> Lot:
         return Lot(self.names[span.start : span.stop], self.items[span.start : span.stop])
 
 

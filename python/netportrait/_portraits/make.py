@@ -4,18 +4,20 @@ from operator import length_hint
 from typing import Unpack
 
 from netportrait import _core
-from netportrait._graph import core_of
+from netportrait._convert.network import Conversion
+from netportrait._graph import convert
 from netportrait._portraits.inputs import BINS, MEMORY, RTOL, Graphs, Settings, members, sample_of
 from netportrait._portraits.pipeline import Pipeline
 from netportrait._portraits.result import Portrait
 from netportrait._types import Bins, Executor, GraphLike, Progress, Rng, Weight
+from netportrait._work import Work
 
 
 def portrait(
     graph: GraphLike,
     *,
     weight: Weight = None,
-    reciprocal: bool = False,
+    reciprocal: bool | None = None,
     directed: bool | None = None,
     bins: Bins = BINS,
     rtol: float = RTOL,
@@ -67,9 +69,10 @@ def portrait(
             memory=memory, sources=sources, rng=rng, threads=threads, progress=progress,
             executor=executor,
         )[0]  # fmt: skip
-    core = core_of(graph, weight, reciprocal, directed)
+    core = convert(graph, Conversion(weight, reciprocal, directed)).core
     sample = None if sources is None else sample_of(sources, rng)
-    return Portrait(_core.portrait(core, (bins, rtol, memory, sample), (threads, progress)))
+    with Work(threads, progress) as work:
+        return Portrait(_core.portrait(core, (bins, rtol, memory, sample), work))
 
 
 def portraits(graphs: Graphs, **settings: Unpack[Settings]) -> list[Portrait]:

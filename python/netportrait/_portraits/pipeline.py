@@ -20,10 +20,10 @@ from netportrait._portraits.inputs import (
     converted,
     sample_of,
 )
-from netportrait._portraits.local import Comparison, Lot, Pairs, Work, check_comparable, lots_of
+from netportrait._portraits.local import Comparison, Lot, Pairs, check_comparable, lots_of
 from netportrait._portraits.result import Portrait
-from netportrait._progress import reporter
 from netportrait._types import Floats, GraphLike
+from netportrait._work import Work
 
 # The graphs in a task when their number is not known.
 STREAM_LOT = 32
@@ -47,12 +47,12 @@ class Pipeline:
         self._conversion = conversion(settings)
         self._threads, executor = get("threads"), get("executor")
         self._cluster = None if executor is None else Cluster(executor, self._threads)
-        self._reporter = reporter(get("progress"))
+        self._reporter = Work(progress=get("progress"))
         self._count, self._comparison, self._done = count, comparison, 0.0
         self._searching = 1.0 if comparison is None or count <= 2 else SEARCHING
 
     def __enter__(self) -> Self:
-        self._report = self._reporter.__enter__()
+        self._report = self._reporter.reached
         return self
 
     def __exit__(self, kind: Any, error: Any, traceback: Any) -> None:
@@ -96,7 +96,7 @@ class Pipeline:
             self._search_weighted(lot)
         report = self._stage(1.0 - self._done)
         if self._cluster is None:
-            work = (self._threads, report)
+            work = Work(self._threads, report)
             return local.compare([lot], pairs, self._options, self._comparison, work)
         return spread.compare(self._cluster, lot, pairs, self._options, self._comparison, report)
 
@@ -153,7 +153,7 @@ class Pipeline:
             _core.check_comparison(self._comparison, sample[0] < graph.num_nodes)
 
     def _work(self, graphs: int) -> Work:
-        return self._threads, self._stage(self._share_of(graphs))
+        return Work(self._threads, self._stage(self._share_of(graphs)))
 
     def _share_of(self, graphs: int) -> float:
         return self._searching * graphs / self._count if self._count else 0.0

@@ -1,17 +1,12 @@
 """The portrait of a graph, as a result."""
 
-from __future__ import annotations
-
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from netportrait import _core
-from netportrait._types import Floats, Integers
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+from netportrait._types import Floats, Integers, Sparse
 
 
 class Portrait:
@@ -76,7 +71,7 @@ class Portrait:
         """B as a dense array, from column 0 to the last occupied one."""
         return self._core.dense()
 
-    def to_scipy(self) -> csr_array[np.int64]:
+    def to_scipy(self) -> Sparse[np.int64]:
         """B as a sparse array. This needs SciPy."""
         from scipy.sparse import csr_array
 

@@ -15,6 +15,7 @@ from netportrait._portraits.inputs import Options
 from netportrait._portraits.local import Comparison, Lot, Pairs
 from netportrait._portraits.result import Portrait
 from netportrait._types import Floats
+from netportrait._work import Work
 
 # A graph with this many nodes is worth a task on every worker.
 HUGE = 50_000
@@ -39,8 +40,8 @@ def search_with_shared_bins(
     """The workers find the lengths, the bins are placed here, and the workers search again."""
     jobs = [_job(cluster, lot, few, options) for lot in lots]
     sets = cluster.starmap(local.distinct_lengths, _tasks(cluster, jobs))
-    lengths = reduce(lambda a, b: a.union(b, options, (None, None)), sets)
-    edges = lengths.edges(options, (None, None))
+    lengths = reduce(lambda a, b: a.union(b, options, Work()), sets)
+    edges = lengths.edges(options, Work())
     return _portraits(
         cluster, [(lot, [part._replace(bins=edges) for part in parts]) for lot, parts in jobs]
     )
@@ -49,7 +50,7 @@ def search_with_shared_bins(
 def _job(cluster: Cluster, lot: Lot, few: bool, options: Options) -> Job:
     parts = [options]
     if len(lot.items) == 1 and lot.items[0].num_nodes >= (1 if few else HUGE):
-        ranges = _core.split_sources(lot.items[0]._core, cluster.slots, options, (None, None))
+        ranges = _core.split_sources(lot.items[0]._core, cluster.slots, options, Work())
         parts = [options._replace(sources=nodes) for nodes in ranges]
     return cluster.share(lot), parts
 

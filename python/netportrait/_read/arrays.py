@@ -9,20 +9,26 @@ from zipfile import BadZipFile
 import numpy as np
 
 from netportrait import _core
-from netportrait._graph import Graph
+from netportrait._convert.matrices import from_matrix
+from netportrait._convert.network import Network
+from netportrait._errors import placed
 from netportrait._read.options import Options
+from netportrait._work import Work
 
 # As for the formats that the core reads.
 _MAX_UNLISTED_NODES = 1_000_000
 
 
-def read_arrays(path: str, options: Options) -> dict[Hashable, Graph]:
+def read_arrays(path: str, options: Options) -> dict[Hashable, Network]:
     if options.by is not None:
         raise ValueError(f"{path}: an array has no columns for by=")
     try:
-        return {label: _graph(array, options) for label, array in _load(path).items()}
+        return {
+            label: _graph(array, options)._replace(origin="NumPy array")
+            for label, array in _load(path).items()
+        }
     except (ValueError, TypeError, KeyError, EOFError, BadZipFile, zlib.error) as error:
-        raise ValueError(f"{path}: {error}") from None
+        raise placed(path, ValueError(error) if isinstance(error, TypeError) else error) from None
 
 
 def _load(path: str) -> dict[Hashable, Any]:
@@ -53,7 +59,7 @@ def _load_sparse(path: str, size: int) -> Any:
     return matrix
 
 
-def _graph(array: Any, options: Options) -> Graph:
+def _graph(array: Any, options: Options) -> Network:
     is_dense = isinstance(array, np.ndarray) and array.ndim == 2
     looks_like_edges = is_dense and array.shape[1] in (2, 3) and array.shape[0] != array.shape[1]
     is_edges = options.format == "edgelist" or (
@@ -62,14 +68,9 @@ def _graph(array: Any, options: Options) -> Graph:
     if is_dense and is_edges:
         names = options.columns or ["source", "target", "weight"][: array.shape[1]]
         columns = list(map(_column, array.T))
-        return Graph._wrap(*_core.read_graph((names, columns), options, (None, None))[0])
-    return Graph(
-        array,
-        weight=options.weight,
-        reciprocal=options.reciprocal,
-        directed=options.directed,
-        combine=options.combine,
-    )
+        network, _ = _core.read_graph((names, columns), options, Work())
+        return Network(*network, bool(options.reciprocal))
+    return from_matrix(array, options.weighting)
 
 
 def _column(values: Any) -> Any:

@@ -1,7 +1,5 @@
 """pandas, Polars and Arrow tables, as the columns that the core reads."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Any
 
 import narwhals.stable.v2 as nw
@@ -9,7 +7,7 @@ import numpy as np
 
 from netportrait import _core
 from netportrait._convert.matrices import from_matrix
-from netportrait._graph import Graph
+from netportrait._convert.network import Network
 from netportrait._read.options import Options
 from netportrait._types import Floats, Integers
 
@@ -34,7 +32,7 @@ def columns_of(table: Any, options: Options) -> _Columns:
     return names, [_values(c) if index in needed else None for index, c in enumerate(columns)]
 
 
-def adjacency_frame(table: Any, options: Options) -> Graph | None:
+def adjacency_frame(table: Any, options: Options) -> Network | None:
     """The graph of a pandas table whose rows and columns have the same names, as from `corr()`."""
     if not nw.dependencies.is_pandas_dataframe(table):
         return None
@@ -49,10 +47,7 @@ def adjacency_frame(table: Any, options: Options) -> Graph | None:
                 'format="matrix" or format="edgelist"'
             )
     matrix = table.to_numpy() if rows is None else table.to_numpy()[rows]
-    graph = from_matrix(
-        matrix, options.weight, options.reciprocal, options.directed, options.combine
-    )
-    return Graph._wrap(graph, labels)
+    return from_matrix(matrix, options.weighting)._replace(labels=labels, origin="matrix")
 
 
 def _rows_in_order_of(columns: tuple[Any, ...], index: Any) -> list[int] | None:

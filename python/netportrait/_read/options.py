@@ -1,22 +1,24 @@
 """The options of the readers, checked and in the form that the core takes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import Any, Literal, TypedDict
 
-from netportrait._types import Combine, Weight
+from netportrait._convert.network import Conversion
+from netportrait._types import Combine, Negative, Weight
 
-Format: TypeAlias = Literal["edgelist", "matrix", "sif", "mtx", "pajek", "gml", "graphml", "gexf"]
+type Format = Literal["edgelist", "matrix", "sif", "mtx", "pajek", "gml", "graphml", "gexf"]
 
 
 class ReadOptions(TypedDict, total=False):
     """The options that `read_graphs` shares with `read_graph`."""
 
     weight: Weight
-    reciprocal: bool
+    reciprocal: bool | None
     directed: bool | None
     combine: Combine
+    negative: Negative | None
+    density: float | None
+    ranks: bool
     format: Format | None
     columns: str | Sequence[str] | None
     source: str | None
@@ -31,9 +33,13 @@ class ReadOptions(TypedDict, total=False):
 
 class Options:
     weight: str | bool | None = None
-    reciprocal: bool = False
+    reciprocal: bool | None = None
     directed: bool | None = None
     combine: Combine = "shortest"
+    negative: Negative | None = None
+    density: float | None = None
+    ranks: bool = False
+    bipartite: bool | None = None
     format: Format | None = None
     columns: list[str] | None = None
     source: str | None = None
@@ -51,12 +57,20 @@ class Options:
 
     def __init__(self, **options: Any) -> None:
         for name, value in options.items():
-            if name not in self.__annotations__:
+            if name not in Options.__annotations__:
                 raise TypeError(f"there is no option {name!r}; see read_graph for those there are")
             if value is not None:
                 setattr(self, name, _checked(name, value))
         if self.by is None and (self.window or self.cumulative):
             raise ValueError("window= and cumulative= need the column of times; name it with by=")
+
+    @classmethod
+    def of(cls, how: Conversion) -> Options:
+        return cls(**{name: getattr(how, name) for name in Conversion.__slots__})
+
+    @property
+    def weighting(self) -> Conversion:
+        return Conversion(**{name: getattr(self, name) for name in Conversion.__slots__})
 
 
 def _checked(name: str, value: Any) -> Any:
@@ -66,6 +80,8 @@ def _checked(name: str, value: Any) -> Any:
             return [column.strip() for column in value.split(",")]
         case "columns", _:
             return list(map(str, value))
+        case "density", _:
+            return value
         case "window", _:
             is_duration = hasattr(value, "total_seconds")
             return f"{value.total_seconds():.6f}s" if is_duration else str(value)
@@ -75,9 +91,12 @@ def _checked(name: str, value: Any) -> Any:
             raise ValueError(f"skip_rows= must be a number of lines, not {value!r}")
         case "delimiter" | "decimal", str() if len(value) != 1:
             raise ValueError(f"{name}= must be one character, not {value!r}")
-        case "weight" | "header" | "directed" | "reciprocal" | "cumulative", bool():
+        case (
+            "weight" | "header" | "directed" | "reciprocal" | "cumulative" | "ranks" | "bipartite",
+            bool(),
+        ):
             return value
-        case "header" | "directed" | "reciprocal" | "cumulative", _:
+        case "header" | "directed" | "reciprocal" | "cumulative" | "ranks" | "bipartite", _:
             expected = "True or False"
         case _, str():
             return value

@@ -1,30 +1,24 @@
 """Which reader a path, an open file or a table goes to."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys
-from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, TypeAlias
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, Any
 
 from netportrait import _core
-from netportrait._graph import Graph
-from netportrait._progress import reporter
+from netportrait._convert.network import Network
 from netportrait._read.options import Options
+from netportrait._work import Work
 
 if TYPE_CHECKING:
-    from netportrait._core import _Source, _Work
-
-# A path, an open file or a data frame, whose library cannot be named without importing it.
-Source: TypeAlias = Any
+    from netportrait._core import _Source
 
 _ARRAY_SUFFIXES = (".npy", ".npz")
 _COMPANIONS = re.compile(r"(?i)^\.|^(readme|licen[cs]e)\b|^thumbs\.db$|\.(md|pdf|png|svg|jpe?g)$")
 
 
-def read_one(file: Source, options: Options, work: _Work) -> tuple[Graph, str]:
-    """The graph, and a few words on how it was read."""
+def read_one(file: Any, options: Options, work: Work) -> Network:
     if is_folder(file):
         raise ValueError(f"{os.fspath(file)} is a folder; read it with read_graphs")
     if holds_arrays(file):
@@ -33,34 +27,33 @@ def read_one(file: Source, options: Options, work: _Work) -> tuple[Graph, str]:
         graphs = read_arrays(os.fsdecode(file), options)
         if len(graphs) != 1:
             raise ValueError(f"{os.fspath(file)} holds {len(graphs)} graphs; use read_graphs")
-        return graphs.popitem()[1], "NumPy array"
+        return graphs.popitem()[1]
     if not _is_path(file) and not hasattr(file, "read"):
         from netportrait._read.frames import adjacency_frame
 
         if graph := adjacency_frame(file, options):
-            return graph, "matrix"
+            return graph
     network, description = _core.read_graph(_for_core(file, options), options, work)
-    return Graph._wrap(*network), description
+    return Network(*network, bool(options.reciprocal), description)
 
 
-def read_many(file: Source, options: Options, work: _Work) -> tuple[dict[Hashable, Graph], str]:
-    """The graphs, and a few words on how they were read."""
+def read_many(file: Any, options: Options, work: Work) -> dict[Hashable, Network]:
     if holds_arrays(file):
         from netportrait._read.arrays import read_arrays
 
-        return read_arrays(os.fsdecode(file), options), "NumPy array"
+        return read_arrays(os.fsdecode(file), options)
     if is_folder(file) and not _core.is_tudataset(os.fsdecode(file)):
-        return _read_folder(os.fsdecode(file), options, work), "folder"
+        return _read_folder(os.fsdecode(file), options, work)
     labels, networks, description = _core.read_graphs(_for_core(file, options), options, work)
-    graphs = (Graph._wrap(*network) for network in networks)
-    return dict(zip(labels, graphs, strict=True)), description
+    graphs = (Network(*network, bool(options.reciprocal), description) for network in networks)
+    return dict(zip(labels, graphs, strict=True))
 
 
-def is_folder(file: Source) -> bool:
+def is_folder(file: Any) -> bool:
     return _is_path(file) and os.path.isdir(file)
 
 
-def holds_arrays(file: Source) -> bool:
+def holds_arrays(file: Any) -> bool:
     return _is_path(file) and os.fsdecode(file).lower().endswith(_ARRAY_SUFFIXES)
 
 
@@ -77,24 +70,22 @@ def files_in(folder: str) -> list[str]:
     return [os.path.join(folder, name) for name in sorted(sorted(names), key=natural)]
 
 
-def _read_folder(folder: str, options: Options, work: _Work) -> dict[Hashable, Graph]:
+def _read_folder(folder: str, options: Options, work: Work) -> dict[Hashable, Network]:
     if options.by is not None:
         raise ValueError(f"by= splits one file, and {folder} is a folder")
     paths = files_in(folder)
-    graphs: dict[Hashable, Graph] = {}
-    report: Callable[[float], object]
-    with reporter(work[1]) as report:
-        for path in paths:
-            graphs[os.path.basename(path)] = read_one(path, options, (work[0], None))[0]
-            report(len(graphs) / len(paths))
+    graphs: dict[Hashable, Network] = {}
+    for done, path in enumerate(paths):
+        step = work.between(done / len(paths), (done + 1) / len(paths))
+        graphs[os.path.basename(path)] = read_one(path, options, step)
     return graphs
 
 
-def _is_path(file: Source) -> bool:
+def _is_path(file: Any) -> bool:
     return isinstance(file, str | os.PathLike)
 
 
-def _for_core(file: Source, options: Options) -> _Source:
+def _for_core(file: Any, options: Options) -> _Source:
     if isinstance(file, str) and file == "-":
         return "standard input", sys.stdin.buffer.read()
     if _is_path(file):

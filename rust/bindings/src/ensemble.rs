@@ -1,7 +1,8 @@
 //! Onion layers, constraints, ensemble sizes and description lengths.
 
 use netportrait::ensemble::{Constraints, DescriptionLength, Method};
-use netportrait::{Graph, Model, parse_option};
+use netportrait::error::parse_option;
+use netportrait::{Graph, Model};
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 

@@ -1,26 +1,43 @@
 //! Graphs from and to arrays.
 
-use netportrait::graph::{MAX_NODES, Matrix, MatrixOptions};
-use netportrait::{Graph, GraphBuilder, parse_option};
+use netportrait::graph::{MAX_NODES, Matrix, MatrixOptions, Weighting};
+use netportrait::{Graph, GraphBuilder};
 use numpy::{
     Element, IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2,
     PyUntypedArrayMethods,
 };
 use pyo3::exceptions::PyValueError;
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
 use crate::error::OrRaise;
+use crate::options::{choice, number};
 
 #[pyclass(name = "Graph", module = "netportrait._core", frozen, eq)]
 #[derive(PartialEq)]
 pub struct PyGraph(pub Graph);
 
-impl PyGraph {
-    /// Wraps a graph that carries this one's lengths.
-    pub fn offspring(&self, graph: Graph) -> Self {
-        Self(graph.marked_reciprocal(self.0.is_reciprocal()))
+/// The attributes of a Python object that say how weights become lengths.
+#[derive(FromPyObject)]
+pub struct PyWeighting<'py> {
+    negative: Option<Bound<'py, PyAny>>,
+    combine: Option<Bound<'py, PyAny>>,
+    density: Option<Bound<'py, PyAny>>,
+    ranks: Option<bool>,
+    reciprocal: Option<bool>,
+}
+
+impl TryFrom<PyWeighting<'_>> for Weighting {
+    type Error = PyErr;
+
+    fn try_from(given: PyWeighting) -> PyResult<Self> {
+        let mut weighting = Self::default();
+        weighting.negative = choice("negative", given.negative)?;
+        weighting.combine = choice("combine", given.combine)?.unwrap_or_default();
+        weighting.density = number("density", given.density)?;
+        weighting.ranks = given.ranks.unwrap_or_default();
+        weighting.reciprocal = given.reciprocal;
+        Ok(weighting)
     }
 }
 
@@ -31,17 +48,17 @@ impl PyGraph {
         labels: &Bound<PyAny>,
         edges: &Bound<PyAny>,
         weights: Option<PyReadonlyArray1<f64>>,
+        sides: Option<PyReadonlyArray1<bool>>,
         directed: bool,
         both_ways: bool,
-        reciprocal: bool,
-        combine: &str,
+        weighting: PyWeighting,
     ) -> PyResult<Self> {
         let graph = GraphBuilder::new(labels.len()?)
             .directed(directed)
             .both_ways(both_ways)
             .weights(weights.as_ref().map(|weights| weights.as_slice()).transpose()?)
-            .reciprocal(reciprocal)
-            .combine(parse_option("combine", combine).or_raise()?)
+            .sides(sides.as_ref().map(|sides| sides.as_slice()).transpose()?)
+            .weighting(weighting.try_into()?)
             .names(&|node| label(labels, node))
             .build(&narrowed(edges)?);
         graph.map(Self).or_raise()
@@ -50,11 +67,10 @@ impl PyGraph {
     #[staticmethod]
     fn from_matrix(
         entries: Entries,
-        rounding: f64,
+        precision: f64,
         weighted: Option<bool>,
         directed: Option<bool>,
-        reciprocal: bool,
-        combine: &str,
+        weighting: PyWeighting,
     ) -> PyResult<Self> {
         let matrix = match entries {
             Entries::Floats(dense) => Matrix::from_dense(dense.shape()[0], dense.as_slice()?),
@@ -62,16 +78,14 @@ impl PyGraph {
             Entries::Sparse(starts, columns, values) => {
                 Matrix::from_compressed(starts.as_slice()?, columns.as_slice()?, values.as_slice()?)
             }
+            Entries::TwoMode(shape, positions, values) => {
+                Matrix::from_incidence(shape, &narrowed(&positions)?, values.as_slice()?)
+            }
         };
-        let combine = parse_option("combine", combine).or_raise()?;
-        let options = MatrixOptions {
-            weighted,
-            directed,
-            reciprocal,
-            combine,
-            rounding,
-            ..Default::default()
-        };
+        let mut options = MatrixOptions::default();
+        (options.weighted, options.directed) = (weighted, directed);
+        options.weighting = weighting.try_into()?;
+        options.rounding = options.rounding.max(precision);
         matrix.and_then(|matrix| matrix.to_graph(options)).map(Self).or_raise()
     }
 
@@ -96,12 +110,16 @@ impl PyGraph {
     }
 
     #[getter]
-    fn reciprocal(&self) -> bool {
-        self.0.is_reciprocal()
+    fn complete(&self) -> bool {
+        self.0.is_complete()
     }
 
-    fn marked_reciprocal(&self) -> Self {
-        Self(self.0.clone().marked_reciprocal(true))
+    fn check_ignoring(&self, weights: PyReadonlyArray1<f64>) -> PyResult<()> {
+        self.0.check_ignoring(weights.as_slice()?).or_raise()
+    }
+
+    fn sides<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<bool>>> {
+        self.0.sides().map(|sides| PyArray1::from_slice(py, sides))
     }
 
     fn edges<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i64>>> {
@@ -115,33 +133,13 @@ impl PyGraph {
     }
 }
 
-/// A square array in C order, or SciPy's `(indptr, indices, data)`.
+/// A square array in C order, SciPy's `(indptr, indices, data)`, or `(shape, positions, values)`.
 #[derive(FromPyObject)]
 enum Entries<'py> {
     Floats(PyReadonlyArray2<'py, f64>),
     Bytes(PyReadonlyArray2<'py, u8>),
     Sparse(PyReadonlyArray1<'py, u32>, PyReadonlyArray1<'py, u32>, PyReadonlyArray1<'py, f64>),
-}
-
-/// A rustworkx graph under the default options, unless removed nodes have left holes. For a small
-/// graph, the general route through Python takes as long as the search.
-#[pyfunction]
-pub fn plain_rustworkx(graph: &Bound<PyAny>, directed: bool) -> PyResult<Option<PyGraph>> {
-    let (py, count) = (graph.py(), graph.len()?);
-    let edges = graph.call_method0(intern!(py, "edge_list"))?;
-    let edges = narrowed(&edges.call_method0(intern!(py, "__array__"))?).ok();
-    let builder = GraphBuilder::new(count).directed(directed);
-    let Some(built) = edges.and_then(|edges| builder.build(&edges).ok()) else {
-        return Ok(None);
-    };
-    // An index without edges may be a hole.
-    if (0..count as u32).any(|node| built.neighbors(node).is_empty()) {
-        let indices = graph.call_method0(intern!(py, "node_indices"))?;
-        if indices.get_item(count - 1)?.extract::<usize>()? >= count {
-            return Ok(None);
-        }
-    }
-    Ok(Some(PyGraph(built)))
+    TwoMode([usize; 2], Bound<'py, PyAny>, PyReadonlyArray1<'py, f64>),
 }
 
 /// A list of tuples as an array, several times faster than NumPy makes it.

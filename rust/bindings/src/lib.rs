@@ -17,7 +17,8 @@ mod work;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-#[pyo3::pymodule]
+// The pools of `work` are safe across a fork only while the GIL guards them.
+#[pyo3::pymodule(gil_used = true)]
 mod _core {
     #[pymodule_export]
     #[expect(non_upper_case_globals)]
@@ -26,13 +27,15 @@ mod _core {
     #[pymodule_export]
     use crate::ensemble::{constraints, ensemble_size, onion_decomposition, select_model};
     #[pymodule_export]
+    use crate::error::value_error;
+    #[pymodule_export]
     const MAX_NODES: usize = netportrait::graph::MAX_NODES;
 
     #[pymodule_export]
     const MAX_EDGES: usize = netportrait::graph::MAX_EDGES;
 
     #[pymodule_export]
-    use crate::graph::{PyGraph, node_pairs, plain_rustworkx};
+    use crate::graph::{PyGraph, node_pairs};
 
     #[pymodule_export]
     use crate::portrait::{PyLengths, PyPortrait, portrait, portraits, split_sources};

@@ -1,7 +1,8 @@
 //! Null tests, whole or in parts for an executor.
 
+use netportrait::error::parse_option;
 use netportrait::null::NullResult;
-use netportrait::{Graph, NullTest, parse_option};
+use netportrait::{Graph, NullTest};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;

@@ -1,8 +1,9 @@
 //! Python's arguments as the crate's option types, with errors that name the argument.
 
 use netportrait::compare::Pairs;
+use netportrait::error::{Choice, parse_option};
 use netportrait::portrait::{Bins, Sources};
-use netportrait::{Comparison, PortraitOptions, parse_option};
+use netportrait::{Comparison, PortraitOptions};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -22,7 +23,8 @@ pub fn portrait_options(options: &Bound<PyAny>) -> PyResult<PortraitOptions> {
         Some(SourcesArg::Sample(count, seed)) => Sources::Sample { count, seed },
         Some(SourcesArg::Nodes(nodes)) => Sources::Nodes(nodes),
     };
-    let (rtol, memory) = (number("rtol", &rtol)?, number("memory", &memory)? as usize);
+    let (rtol, memory) =
+        (number("rtol", Some(rtol))?.unwrap(), number("memory", Some(memory))?.unwrap() as usize);
     Ok(PortraitOptions { bins: parse_bins(&bins)?, rtol, memory, sources })
 }
 
@@ -51,7 +53,7 @@ pub fn comparison(comparison: &Bound<PyAny>) -> PyResult<Comparison> {
     let (measure, resolution): (Bound<PyAny>, Option<Bound<PyAny>>) = comparison.extract()?;
     Ok(Comparison {
         measure: parse_option("measure", &measure.str()?.to_cow()?).or_raise()?,
-        resolution: resolution.map(|resolution| number("resolution", &resolution)).transpose()?,
+        resolution: number("resolution", resolution)?,
     })
 }
 
@@ -65,8 +67,12 @@ pub fn pairs(pairs: &Bound<PyAny>) -> PyResult<Pairs> {
     }
 }
 
-fn number(name: &str, value: &Bound<PyAny>) -> PyResult<f64> {
-    value
-        .extract()
-        .map_err(|_| PyTypeError::new_err(format!("{name} must be a number, not {value:?}")))
+pub fn number(name: &str, value: Option<Bound<PyAny>>) -> PyResult<Option<f64>> {
+    let refuse = |value| PyTypeError::new_err(format!("{name} must be a number, not {value:?}"));
+    value.map(|value| value.extract().map_err(|_| refuse(value))).transpose()
+}
+
+/// The variant of an enum that `value` names.
+pub fn choice<T: Choice>(name: &str, value: Option<Bound<PyAny>>) -> PyResult<Option<T>> {
+    value.map(|value| parse_option(name, &value.str()?.to_cow()?).or_raise()).transpose()
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use netportrait::parse_option;
+use netportrait::error::parse_option;
 use netportrait::read::{self, Column, Frame, Input, Labels, Network, ReadOptions, Weight};
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
@@ -10,7 +10,7 @@ use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyRange, PyTuple};
 
 use crate::error::OrRaise;
-use crate::graph::PyGraph;
+use crate::graph::{PyGraph, PyWeighting};
 use crate::work::Work;
 
 /// A text below this size, and not gzipped, is read in well under a millisecond.
@@ -113,7 +113,7 @@ impl Source<'_> {
 
 /// The attributes of Python's `Options`.
 #[derive(FromPyObject)]
-pub struct Options {
+pub struct Options<'py> {
     format: Option<String>,
     encoding: Option<String>,
     delimiter: Option<char>,
@@ -125,8 +125,7 @@ pub struct Options {
     source: Option<String>,
     target: Option<String>,
     weight: Option<PyWeight>,
-    reciprocal: bool,
-    combine: String,
+    weighting: PyWeighting<'py>,
     directed: Option<bool>,
     by: Option<String>,
     window: Option<String>,
@@ -140,7 +139,7 @@ enum PyWeight {
     Name(String),
 }
 
-impl TryFrom<Options> for ReadOptions {
+impl TryFrom<Options<'_>> for ReadOptions {
     type Error = PyErr;
 
     fn try_from(options: Options) -> PyResult<Self> {
@@ -162,8 +161,7 @@ impl TryFrom<Options> for ReadOptions {
                 Some(PyWeight::Flag(true)) => Weight::Own,
                 Some(PyWeight::Name(name)) => Weight::Named(name),
             },
-            reciprocal: options.reciprocal,
-            combine: parse_option("combine", &options.combine).or_raise()?,
+            weighting: options.weighting.try_into()?,
             directed: options.directed,
             by: options.by,
             window: options.window,

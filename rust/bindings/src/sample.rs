@@ -1,7 +1,8 @@
 //! Random graphs.
 
+use netportrait::Sampler;
+use netportrait::error::parse_option;
 use netportrait::sample::Rewiring;
-use netportrait::{Sampler, parse_option};
 use pyo3::prelude::*;
 
 use crate::error::OrRaise;
@@ -22,7 +23,7 @@ pub fn sample(
         Sampler::new(&graph.0, model, steps_per_edge, progress.part(0.0))?
             .draw_many(seed, size, progress)
     })?;
-    Ok(samples.into_iter().map(|sample| graph.offspring(sample)).collect())
+    Ok(samples.into_iter().map(PyGraph).collect())
 }
 
 #[pyfunction]
@@ -34,6 +35,5 @@ pub fn rewire(
     work: Work,
 ) -> PyResult<PyGraph> {
     let kind = if preserve_degrees { Rewiring::PreserveDegrees } else { Rewiring::Random };
-    work.run(|progress| netportrait::rewire(&graph.0, n_changes, kind, seed, progress))
-        .map(|rewired| graph.offspring(rewired))
+    work.run(|progress| netportrait::rewire(&graph.0, n_changes, kind, seed, progress)).map(PyGraph)
 }

@@ -10,22 +10,27 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use netportrait::{Monitor, Progress};
-use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::error::OrRaise;
+use crate::error::{OrRaise, bad_option};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 const MAX_THREADS: i64 = 1024;
 const MAX_IDLE_POOLS: usize = 4;
 const MAX_OWN_POOLS: usize = 256;
 
-/// Python's `(threads, progress)`.
+/// Where a call's work runs, and who hears of it.
 #[derive(FromPyObject)]
-pub struct Work<'py>(Option<Bound<'py, PyAny>>, Bound<'py, PyAny>);
+pub struct Work<'py> {
+    /// None for all cores.
+    threads: Bound<'py, PyAny>,
+    /// None, or a function of the fraction done.
+    report: Option<Bound<'py, PyAny>>,
+}
 
-impl<'py> Work<'py> {
+impl Work<'_> {
     /// Runs a job of any length.
     pub fn run<T: Send>(
         &self,
@@ -41,48 +46,35 @@ impl<'py> Work<'py> {
         brief: bool,
         job: impl FnOnce(Progress) -> netportrait::Result<T> + Send,
     ) -> PyResult<T> {
-        let py = self.1.py();
-        let threads = self.threads()?;
-        self.reporting(|callback| {
-            let report = |done: f64| callback.map_or(Ok(()), |call| call.call1((done,)).map(drop));
-            let result = if brief && is_its_own_pool() {
-                on_this_thread(py, || job(Progress::NONE))?
-            } else {
-                with_pool(threads, |pool| watch(py, pool, job, report))?
-            };
-            report(1.0)?;
-            Ok(result)
-        })
+        let (py, threads) = (self.threads.py(), self.threads()?);
+        let report =
+            |done: f64| self.report.as_ref().map_or(Ok(()), |call| call.call1((done,)).map(drop));
+        let result = if brief && is_its_own_pool() {
+            on_this_thread(py, || job(Progress::NONE))?
+        } else {
+            with_pool(threads, |pool| watch(py, pool, job, report))?
+        };
+        report(1.0)?;
+        Ok(result)
     }
 
     fn threads(&self) -> PyResult<usize> {
         static CORES: OnceLock<usize> = OnceLock::new();
-        let Some(threads) = &self.0 else {
+        let threads = &self.threads;
+        if threads.is_none() {
             return Ok(
                 *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
             );
-        };
+        }
         match threads.extract() {
             Ok(count @ 1..=MAX_THREADS) => Ok(count as usize),
-            _ => Err(PyValueError::new_err(format!(
-                "threads must be a whole number from 1 to {MAX_THREADS}, or None for all cores, not {threads:?}"
-            ))),
+            _ => Err(bad_option(
+                "threads",
+                format!(
+                    "must be a whole number from 1 to {MAX_THREADS}, or None for all cores, not {threads:?}"
+                ),
+            )),
         }
-    }
-
-    /// Calls `body` with the callback that `progress=` stands for.
-    fn reporting<T>(
-        &self,
-        body: impl FnOnce(Option<&Bound<'py, PyAny>>) -> PyResult<T>,
-    ) -> PyResult<T> {
-        let (py, progress) = (self.1.py(), &self.1);
-        if progress.is_none() {
-            return body(None);
-        }
-        let reporter = py.import("netportrait._progress")?.call_method1("reporter", (progress,))?;
-        let result = body(Some(&reporter.call_method0("__enter__")?));
-        reporter.call_method1("__exit__", (py.None(), py.None(), py.None()))?;
-        result
     }
 }
 

@@ -8,7 +8,7 @@
 
 pub mod compare;
 pub mod ensemble;
-mod error;
+pub mod error;
 pub mod graph;
 mod memory;
 pub mod null;
@@ -24,7 +24,7 @@ mod testing;
 
 pub use compare::{Comparison, Measure, portrait_divergence};
 pub use ensemble::{Model, description_length, ensemble_size, select_model};
-pub use error::{Error, Result, parse_option};
+pub use error::{Error, Result};
 pub use graph::{Combine, Graph, GraphBuilder};
 pub use memory::try_filled;
 pub use null::NullTest;

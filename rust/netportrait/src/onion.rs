@@ -8,6 +8,7 @@
 //! edges that it removes. The remaining nodes are searched only when `c` rises, which a node of
 //! degree `k` sees at most `k + 1` times. So the time is `O(N + E)`, however many layers there are.
 
+use crate::error::Hint;
 use crate::{Error, Graph, Progress, Result};
 
 /// Nodes whose neighbours are gathered together, so that the reads from memory overlap.
@@ -83,11 +84,11 @@ pub(crate) fn require_undirected(graph: &Graph) -> Result<()> {
         return Err(Error::EmptyGraph);
     }
     if !graph.is_symmetric() {
-        return Err(Error::Invalid(
+        return Err(Error::invalid(
             "onion layers and the models need an undirected graph, and this one has edges that go \
-             one way only; pass directed=False to ignore their direction"
-                .into(),
-        ));
+             one way only",
+        )
+        .advise("pass {} to ignore their direction", [Hint::flag("directed", false)]));
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ use strum::{Display, EnumString, VariantNames};
 use super::distribution::{Catalogue, Distribution};
 use super::pairs::{Grid, Pairs};
 use super::{ks, terms};
+use crate::error::Hint;
 use crate::portrait::Sources;
 use crate::{Error, Graph, Portrait, PortraitOptions, Progress, Result};
 
@@ -64,7 +65,7 @@ impl Comparison {
         let measure = match self.measure {
             Measure::Ks => return Ok(rows.map(|row| ks::statistic(a, b, row)).collect()),
             Measure::Hellinger | Measure::Bhattacharyya => {
-                return Err(Error::Invalid(format!(
+                return Err(Error::invalid(format!(
                     "the measure {} is not a sum over distances; use js, total-variation or ks",
                     self.measure
                 )));
@@ -125,12 +126,10 @@ impl Comparison {
             None if sampled && !is_on_pairs => {
                 format!("the measure {} needs portraits from all sources", self.measure)
             }
-            None if sampled => "portraits from a sample of sources do not estimate the divergence \
-                at exact shell sizes; pass a resolution, such as resolution=8"
-                .into(),
+            None if sampled => return Err(Error::invalid("portraits from a sample of sources do not estimate the divergence at exact shell sizes").advise("pass a resolution, such as {}", [Hint::number("resolution", 8.0)])),
             _ => return Ok(()),
         };
-        Err(Error::Invalid(problem))
+        Err(Error::invalid(problem))
     }
 
     /// Refuses before the search what would be refused after it.
@@ -145,7 +144,7 @@ impl Comparison {
         else {
             return Ok(());
         };
-        Err(Error::Invalid(match (portraits[0].bin_edges(), portraits[index].bin_edges()) {
+        Err(Error::invalid(match (portraits[0].bin_edges(), portraits[index].bin_edges()) {
             (Some(_), Some(_)) => format!(
                 "portraits 0 and {index} have different bin edges or rtol; compare the graphs themselves, \
                  make the portraits together with portraits(), or give them the same bins="

@@ -37,7 +37,7 @@ impl Grid {
             Pairs::Condensed => n * n.saturating_sub(1) / 2,
             Pairs::Split(first) if first <= items => first as u128 * (n - first as u128),
             Pairs::Split(first) => {
-                return Err(Error::Invalid(format!("cannot split {items} items after {first}")));
+                return Err(Error::invalid(format!("cannot split {items} items after {first}")));
             }
             Pairs::Consecutive => n.saturating_sub(1),
         };

@@ -99,10 +99,9 @@ impl Constraints {
     pub fn new(graph: &Graph, model: Model, progress: Progress) -> Result<Self> {
         require_undirected(graph)?;
         if model == Model::Er {
-            return Err(Error::Invalid(
+            return Err(Error::invalid(
                 "the model \"er\" keeps only the numbers of nodes and edges; for groups and node \
-                 types, choose from cm, ccm, lcm, lccm"
-                    .into(),
+                 types, choose from cm, ccm, lcm, lccm",
             ));
         }
         let half = progress.part(0.5);

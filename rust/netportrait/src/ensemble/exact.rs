@@ -86,11 +86,14 @@ pub fn ensemble_size(
     progress: Progress,
 ) -> Result<EnsembleSize> {
     if max_seconds.is_nan() || max_seconds <= 0.0 {
-        return Err(Error::Invalid(format!("max_seconds must be above 0, not {max_seconds}")));
+        return Err(Error::bad_option(
+            "max_seconds",
+            format!("must be above 0, not {max_seconds}"),
+        ));
     }
     let allow = |operations: f64| match operations / OPERATIONS_PER_SECOND {
         seconds if seconds <= max_seconds => Ok(()),
-        seconds => Err(Error::TooLarge(format!(
+        seconds => Err(Error::too_large(format!(
             "the exact size of this {model} ensemble would take about {seconds:.1} seconds, and \
              max_seconds is {max_seconds}; raise that, or use description_length, whose entropy is \
              the logarithm of the size"

@@ -125,7 +125,7 @@ pub fn select_model(
     let totals = lengths.iter().map(DescriptionLength::total);
     let least = totals.fold(f64::INFINITY, f64::min);
     let best = lengths.iter().find(|length| length.total() - least <= TIE * least.abs());
-    let none = || Error::Invalid("models is empty; name at least one".into());
+    let none = || Error::invalid("models is empty; name at least one");
     Ok(Selection { best: best.ok_or_else(none)?.model, lengths, baseline: baseline(graph) })
 }
 

@@ -1,8 +1,10 @@
 //! From a list of edges, with its loops, repeats and raw weights, to a simple graph.
 
-use strum::{Display, EnumString, VariantNames};
+use std::fmt;
 
-use super::{Adjacency, Graph, Rows};
+use super::weighting::is_one;
+use super::{Adjacency, Combine, Graph, Negative, Rows, Weighting};
+use crate::error::Hint;
 use crate::scan::{first_match, for_each_bit};
 use crate::{Error, Progress, Result};
 
@@ -16,19 +18,6 @@ pub const MAX_EDGES: usize = 2_000_000_000;
 /// edges only up to what keeps the matrix in the cache.
 const BITS_PER_EDGE: usize = 256;
 const MAX_BIT_EDGES: usize = 1 << 15;
-
-/// What becomes of the weights of a repeated edge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames)]
-#[strum(serialize_all = "lowercase")]
-pub enum Combine {
-    /// The shortest length stays.
-    #[default]
-    Shortest,
-    /// The weights add up, before any reciprocal is taken.
-    Sum,
-    /// The number of repeats is the weight.
-    Count,
-}
 
 /// Builds a [`Graph`] in `O(N + E log k)` time for degrees up to `k`. It drops loops and merges
 /// repeated edges. An infinite length is no edge; a negative or NaN weight is an error.
@@ -51,10 +40,20 @@ pub struct GraphBuilder<'a> {
     directed: bool,
     both_ways: bool,
     weights: Option<&'a [f64]>,
-    reciprocal: bool,
-    combine: Combine,
+    weighting: Weighting,
+    sides: Option<&'a [bool]>,
     name_of: &'a dyn Fn(u32) -> String,
     progress: Progress<'a>,
+}
+
+impl fmt::Debug for GraphBuilder<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("GraphBuilder")
+            .field("num_nodes", &self.num_nodes)
+            .field("directed", &self.directed)
+            .field("weighting", &self.weighting)
+            .finish_non_exhaustive()
+    }
 }
 
 impl<'a> GraphBuilder<'a> {
@@ -65,8 +64,8 @@ impl<'a> GraphBuilder<'a> {
             directed: false,
             both_ways: false,
             weights: None,
-            reciprocal: false,
-            combine: Combine::default(),
+            weighting: Weighting::default(),
+            sides: None,
             name_of: &|node| node.to_string(),
             progress: Progress::NONE,
         }
@@ -90,12 +89,23 @@ impl<'a> GraphBuilder<'a> {
 
     /// Takes the weights as strengths, so that an edge's length is `1 / weight`.
     pub fn reciprocal(self, reciprocal: bool) -> Self {
-        Self { reciprocal, ..self }
+        self.weighting(Weighting { reciprocal: Some(reciprocal), ..self.weighting })
     }
 
     /// How repeated edges merge.
     pub fn combine(self, combine: Combine) -> Self {
-        Self { combine, ..self }
+        self.weighting(Weighting { combine, ..self.weighting })
+    }
+
+    /// All the steps from weights to lengths at once.
+    pub fn weighting(self, weighting: Weighting) -> Self {
+        Self { weighting, ..self }
+    }
+
+    /// Makes a two-mode graph, with one of the [`sides`](Graph::sides) for each node. An edge within
+    /// a side is then an error.
+    pub fn sides(self, sides: Option<&'a [bool]>) -> Self {
+        Self { sides, ..self }
     }
 
     /// What error messages call each node.
@@ -111,26 +121,47 @@ impl<'a> GraphBuilder<'a> {
     /// Makes the graph of these `[source, target]` pairs.
     pub fn build(self, edges: &[[u32; 2]]) -> Result<Graph> {
         check_edges(self.num_nodes, edges)?;
-        let (adjacency, lengths) = match (self.weights, self.combine) {
-            (Some(_), Combine::Count) => {
-                return Err(Error::Invalid(
-                    "combine=\"count\" makes the number of repeats the weight; leave out weight="
-                        .into(),
-                ));
-            }
+        self.weighting.check(self.weights.is_some())?;
+        self.sides.map_or(Ok(()), |sides| self.check_sides(sides, edges))?;
+        let (adjacency, lengths) = match (self.weights, self.weighting.combine) {
             (Some(weights), _) => self.weighted(edges, weights)?,
             (None, Combine::Count) => self.weighted(edges, &vec![1.0; edges.len()])?,
-            (None, Combine::Shortest) if !self.reciprocal => (self.unweighted(edges), None),
-            (None, _) => {
-                let option = if self.reciprocal { "reciprocal=True" } else { "combine=\"sum\"" };
-                return Err(Error::Invalid(format!(
-                    "{option} needs weights; name them with weight="
-                )));
-            }
+            (None, _) => (self.unweighted(edges), None),
         };
         // A cancelled build skips its work, and must not be handed out.
         self.progress.check()?;
-        Ok(Graph { adjacency, lengths, directed: self.directed, reciprocal: self.reciprocal })
+        let sides = self.sides.map(<[bool]>::to_vec);
+        let graph = Graph { adjacency, lengths, directed: self.directed, sides };
+        if let Some(weights) = self.weights.filter(|_| graph.is_complete())
+            && self.has_unit_loops(edges, weights)
+        {
+            self.weighting.check_similarities(weights)?;
+        }
+        Ok(self.weighting.thin_and_rank(graph))
+    }
+
+    fn check_sides(&self, sides: &[bool], edges: &[[u32; 2]]) -> Result<()> {
+        if sides.len() != self.num_nodes {
+            let (nodes, sides) = (self.num_nodes, sides.len());
+            return Err(Error::invalid(format!("there are {nodes} nodes but {sides} sides")));
+        }
+        let within =
+            |&&[from, to]: &&[u32; 2]| from != to && sides[from as usize] == sides[to as usize];
+        match edges.iter().find(within).map(|edge| edge.map(self.name_of)) {
+            None => Ok(()),
+            Some([from, to]) => Err(Error::invalid(format!(
+                "edge ({from}, {to}) joins two nodes of one side, which a bipartite graph does not"
+            ))),
+        }
+    }
+
+    /// Whether every node has a loop of weight 1, as a list made from a matrix of similarities does.
+    fn has_unit_loops(&self, edges: &[[u32; 2]], weights: &[f64]) -> bool {
+        let mut has_loop = vec![false; self.num_nodes];
+        for (&[node, _], &weight) in edges.iter().zip(weights).filter(|([a, b], _)| a == b) {
+            has_loop[node as usize] = is_one(weight);
+        }
+        !has_loop.contains(&false)
     }
 
     /// Sorts edges into rows of arcs, without the loops. `arc` makes a row's value from the
@@ -198,17 +229,24 @@ impl<'a> GraphBuilder<'a> {
     ) -> Result<(Adjacency, Option<Vec<f64>>)> {
         if weights.len() != edges.len() {
             let (edges, weights) = (edges.len(), weights.len());
-            return Err(Error::Invalid(format!("there are {edges} edges but {weights} weights")));
+            return Err(Error::invalid(format!("there are {edges} edges but {weights} weights")));
         }
+        let Weighting { combine, negative, .. } = self.weighting;
+        let reciprocal = self.weighting.is_reciprocal();
         let weighted = edges.iter().copied().zip(weights.iter().copied());
         let is_bad = |&([from, to], weight): &([u32; 2], f64)| {
-            from != to && (weight < 0.0 || weight.is_nan())
+            from != to && (weight.is_nan() || (weight < 0.0 && negative.is_none()))
         };
         if let Some((edge, weight)) = weighted.clone().find(is_bad) {
-            return Err(self.bad_weight(edge, weight, "weights must be numbers, zero or more"));
+            let error = self.bad_weight(edge, weight, "weights must be numbers, zero or more");
+            let ways = [Negative::Zero, Negative::Abs].map(|way| Hint::choice("negative", way));
+            let advice = "pass {} to drop negative ones, or {} to take their size";
+            return Err(if weight.is_nan() { error } else { error.advise(advice, ways) });
         }
 
-        let absent = if self.reciprocal { 0.0 } else { f64::INFINITY };
+        let absent = if reciprocal { 0.0 } else { f64::INFINITY };
+        let weighted =
+            weighted.map(|(edge, w)| (edge, self.weighting.unsigned(w).unwrap_or(absent)));
         // Adding 0 turns -0 into 0, so that lengths sort by their bits.
         let mut arcs = self.arcs(weighted.filter(|&(_, w)| w != absent), |to, w| (to, w + 0.0));
         arcs.shrink_rows(|_, row| {
@@ -218,9 +256,9 @@ impl<'a> GraphBuilder<'a> {
             // Repeats go from light to heavy, so their sum does not depend on the input's order.
             row.sort_unstable_by_key(|&(to, weight)| (to, weight.to_bits()));
             merge_runs(row, |(kept_to, kept), (to, weight)| {
-                match self.combine {
+                match combine {
                     _ if *kept_to != to => return false,
-                    Combine::Shortest if self.reciprocal => *kept = weight,
+                    Combine::Shortest if reciprocal => *kept = weight,
                     Combine::Shortest => {}
                     Combine::Sum | Combine::Count => *kept += weight,
                 }
@@ -229,7 +267,7 @@ impl<'a> GraphBuilder<'a> {
         });
 
         let length = |weight: f64| {
-            if self.reciprocal { weight.recip() } else { weight }
+            if reciprocal { weight.recip() } else { weight }
         };
         let lengths: Vec<f64> = arcs.values().iter().map(|&(_, weight)| length(weight)).collect();
         if lengths.contains(&f64::INFINITY)
@@ -246,7 +284,7 @@ impl<'a> GraphBuilder<'a> {
     }
 
     fn bad_weight(&self, edge: [u32; 2], weight: f64, rule: &'static str) -> Error {
-        Error::BadWeight { ends: edge.map(self.name_of), weight, rule }
+        Error::BadWeight { ends: edge.map(self.name_of), weight, rule: rule.into() }
     }
 }
 
@@ -255,14 +293,14 @@ pub(super) fn check_edges(num_nodes: usize, edges: &[[u32; 2]]) -> Result<()> {
         [(num_nodes, MAX_NODES, "nodes"), (edges.len(), MAX_EDGES, "edges")]
     {
         if count > limit {
-            return Err(Error::TooLarge(format!(
+            return Err(Error::too_large(format!(
                 "the graph has {count} {things}; the limit is {limit}"
             )));
         }
     }
     match first_match(edges.as_flattened(), |&node| node >= num_nodes as u32).map(|end| end / 2) {
         None => Ok(()),
-        Some(index) => Err(Error::Invalid(format!(
+        Some(index) => Err(Error::invalid(format!(
             "edge {index} is {:?}, but nodes count from 0 and there are {num_nodes}",
             edges[index]
         ))),

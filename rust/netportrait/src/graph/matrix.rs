@@ -1,7 +1,11 @@
 //! Adjacency matrices, dense or sparse, and the rules that turn one into a graph.
 
+use std::fmt;
+
 use super::builder::{check_edges, merge_runs};
-use super::{Adjacency, Combine, Graph, GraphBuilder, MAX_EDGES, Rows};
+use super::weighting::{ROUNDING, is_one};
+use super::{Adjacency, Combine, Graph, GraphBuilder, MAX_EDGES, Rows, Weighting};
+use crate::error::Hint;
 use crate::scan::{any, first_match, for_each_bit, move_to_front};
 use crate::{Error, Result};
 
@@ -14,10 +18,12 @@ const RUN: usize = 16;
 /// ```
 /// use netportrait::graph::{Matrix, MatrixOptions};
 ///
-/// let matrix = Matrix::from_dense(2, &[1.0, 0.5, 0.5, 1.0])?;
+/// let matrix = Matrix::from_dense(2, &[0.0, 0.5, 0.5, 0.0])?;
 /// assert!(matrix.to_graph(MatrixOptions::default()).is_err()); // is 0.5 a weight?
 ///
-/// let graph = matrix.to_graph(MatrixOptions { weighted: Some(true), ..Default::default() })?;
+/// let mut options = MatrixOptions::default();
+/// options.weighted = Some(true);
+/// let graph = matrix.to_graph(options)?;
 /// assert!(!graph.is_directed());
 /// assert_eq!(graph.lengths(0), Some(&[0.5][..]));
 /// # Ok::<(), netportrait::Error>(())
@@ -28,21 +34,24 @@ pub struct Matrix {
     columns: Adjacency,
     /// One for each of those.
     values: Vec<f64>,
+    has_unit_diagonal: bool,
+    /// In a two-mode matrix, the number of rows. The columns' nodes come after theirs.
+    first_side: Option<usize>,
 }
 
 /// How to read a [`Matrix`] as a graph.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub struct MatrixOptions<'a> {
     /// Whether entries are weights. If this is not said, they must all be 0 or 1.
     pub weighted: Option<bool>,
     /// Whether the graph is directed. If this is not said, it is unless the matrix is symmetric,
     /// and a matrix with one empty triangle is an error.
     pub directed: Option<bool>,
-    /// As in [`GraphBuilder::reciprocal`].
-    pub reciprocal: bool,
-    /// How the two directions merge when an asymmetric matrix is read as undirected.
-    pub combine: Combine,
-    /// The relative difference up to which mirrored entries count as equal.
+    /// How entries become lengths. The two directions of an asymmetric matrix that is read as
+    /// undirected are repeats of one edge.
+    pub weighting: Weighting,
+    /// The relative difference up to which mirrored entries count as equal; 1e-5 by default.
     pub rounding: f64,
     /// What error messages call each node.
     pub name_of: &'a dyn Fn(u32) -> String,
@@ -53,11 +62,20 @@ impl Default for MatrixOptions<'_> {
         Self {
             weighted: None,
             directed: None,
-            reciprocal: false,
-            combine: Combine::default(),
-            rounding: 1e-10,
+            weighting: Weighting::default(),
+            rounding: ROUNDING,
             name_of: &|node| node.to_string(),
         }
+    }
+}
+
+impl fmt::Debug for MatrixOptions<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("MatrixOptions")
+            .field("weighted", &self.weighted)
+            .field("directed", &self.directed)
+            .field("weighting", &self.weighting)
+            .finish_non_exhaustive()
     }
 }
 
@@ -66,18 +84,24 @@ impl Matrix {
     pub fn from_dense<T: Copy + Into<f64>>(size: usize, values: &[T]) -> Result<Self> {
         if size.checked_mul(size) != Some(values.len()) {
             let len = values.len();
-            return Err(Error::Invalid(format!(
+            return Err(Error::invalid(format!(
                 "{len} values do not fill a {size} by {size} matrix"
             )));
         }
         let occupied = values.iter().filter(|&&value| value.into() != 0.0).count();
         if occupied > MAX_EDGES {
-            return Err(Error::TooLarge(format!(
+            return Err(Error::too_large(format!(
                 "the matrix has {occupied} entries; the limit is {MAX_EDGES}"
             )));
         }
         let columns = Rows::with_capacity(size, occupied);
-        let mut matrix = Self { columns, values: Vec::with_capacity(occupied) };
+        let has_unit_diagonal = values.iter().step_by(size + 1).all(|&value| is_one(value.into()));
+        let mut matrix = Self {
+            columns,
+            values: Vec::with_capacity(occupied),
+            has_unit_diagonal,
+            first_side: None,
+        };
         for (row, values) in values.chunks(size.max(1)).enumerate() {
             for (start, values) in [(0, &values[..row]), (row as u32 + 1, &values[row + 1..])] {
                 for (first, run) in (start..).step_by(RUN).zip(values.chunks(RUN)) {
@@ -111,12 +135,35 @@ impl Matrix {
         check_edges(size, positions)?;
         if positions.len() != values.len() {
             let (positions, values) = (positions.len(), values.len());
-            return Err(Error::Invalid(format!(
+            return Err(Error::invalid(format!(
                 "there are {positions} positions but {values} values"
             )));
         }
         let entries = positions.iter().zip(values).map(|(&[row, column], &v)| (row, (column, v)));
         Ok(Self::tidied(Rows::group(size, entries)))
+    }
+
+    /// A two-mode (incidence) matrix of any `shape`, from `[row, column]` positions and their values.
+    /// Its graph has a node for each row, then one for each column, and any direction leads from
+    /// rows to columns.
+    pub fn from_incidence(
+        shape: [usize; 2],
+        positions: &[[u32; 2]],
+        values: &[f64],
+    ) -> Result<Self> {
+        let [rows, columns] = shape;
+        let size = rows.saturating_add(columns);
+        check_edges(size, &[])?;
+        let outside =
+            |&&[row, column]: &&[u32; 2]| row as usize >= rows || column as usize >= columns;
+        if let Some(position) = positions.iter().find(outside) {
+            return Err(Error::invalid(format!(
+                "{position:?} lies outside a {rows} by {columns} matrix"
+            )));
+        }
+        let ends: Vec<_> =
+            positions.iter().map(|&[row, column]| [row, rows as u32 + column]).collect();
+        Ok(Self { first_side: Some(rows), ..Self::from_entries(size, &ends, values)? })
     }
 
     /// From compressed sparse rows: where each row starts and the last ends, then the columns and
@@ -128,9 +175,7 @@ impl Matrix {
             && starts.first() == Some(&0)
             && starts.is_sorted();
         if !fits || columns[..len].iter().max().is_some_and(|&column| column as usize >= size) {
-            return Err(Error::Invalid(
-                "the index arrays of the sparse matrix are inconsistent".into(),
-            ));
+            return Err(Error::invalid("the index arrays of the sparse matrix are inconsistent"));
         }
         check_edges(size, &[])?;
         let entries = columns.iter().copied().zip(values.iter().copied()).take(len);
@@ -138,6 +183,10 @@ impl Matrix {
     }
 
     fn tidied(mut rows: Rows<(u32, f64)>) -> Self {
+        let diagonal = |row: u32| {
+            rows[row].iter().filter(|&&(column, _)| column == row).map(|&(_, value)| value).sum()
+        };
+        let has_unit_diagonal = (0..rows.len() as u32).map(diagonal).all(is_one);
         rows.shrink_rows(|row, entries| {
             let is_entry = |&(column, value): &(u32, f64)| (column != row) & (value != 0.0);
             if entries.is_sorted_by(|a, b| a.0 < b.0) && entries.iter().all(is_entry) {
@@ -152,7 +201,12 @@ impl Matrix {
             move_to_front(&mut entries[..merged], |entry| is_entry(&entry))
         });
         let values = rows.values().iter().map(|&(_, value)| value).collect();
-        Self { columns: rows.map(|(column, _)| column), values }
+        Self {
+            columns: rows.map(|(column, _)| column),
+            values,
+            has_unit_diagonal,
+            first_side: None,
+        }
     }
 
     /// Every `([row, column], value)`, row by row.
@@ -162,43 +216,63 @@ impl Matrix {
 
     /// The graph with an edge for each entry, except those that stand for an infinite length.
     pub fn to_graph(&self, options: MatrixOptions) -> Result<Graph> {
-        if !options.reciprocal && any(&self.values, |&value| value == f64::INFINITY) {
-            let finite = self.entries().filter(|&(_, value)| value != f64::INFINITY);
-            let finite = finite.map(|([row, column], value)| (row, (column, value)));
-            return Self::tidied(Rows::group(self.columns.len(), finite)).to_graph(options);
+        let (weighting, weighted) = (options.weighting, options.weighted == Some(true));
+        if weighted && self.has_unit_diagonal {
+            weighting.check_similarities(&self.values)?;
         }
-        self.check_values(options)?;
+        let is_absent = |value: f64| !weighting.is_reciprocal() & (value == f64::INFINITY);
+        let is_signed = |value: f64| weighting.negative.is_some() & (value < 0.0);
+        if !any(&self.values, |&value| is_absent(value) | is_signed(value)) {
+            return self.edges_to_graph(options);
+        }
+        let edges = self.entries().filter_map(|([row, column], value)| {
+            let value = weighting.unsigned(value).filter(|&value| !is_absent(value))?;
+            Some((row, (column, value)))
+        });
+        let edges = Self::tidied(Rows::group(self.columns.len(), edges));
+        Self { first_side: self.first_side, ..edges }.edges_to_graph(options)
+    }
 
-        let weighted = options.weighted == Some(true);
-        let mirrored = self.symmetrised(if weighted { options.rounding } else { f64::INFINITY });
+    /// The graph of a matrix whose entries are all edges.
+    fn edges_to_graph(&self, options: MatrixOptions) -> Result<Graph> {
+        self.check_values(options)?;
+        let (weighting, weighted) = (options.weighting, options.weighted == Some(true));
+        weighting.check(weighted)?;
+
+        let rounding = match (weighted, options.directed) {
+            (false, _) => f64::INFINITY,
+            (true, Some(true)) => 0.0,
+            (true, _) => options.rounding,
+        };
+        let mirrored = self.symmetrised(rounding);
         let symmetric = mirrored.is_some();
-        if !symmetric && options.directed.is_none() {
-            self.check_both_triangles()?;
-        }
+        let directed = match options.directed {
+            Some(directed) => directed,
+            None if symmetric || self.first_side.is_some() => false,
+            None => self.check_both_triangles().map(|()| true)?,
+        };
         let values = mirrored.unwrap_or_else(|| self.values.clone());
-        let directed = options.directed.unwrap_or(!symmetric);
+        let size = self.columns.len();
+        let sides = self.first_side.map(|rows| Vec::from_iter((0..size).map(|node| node >= rows)));
 
         // Usually the rows are those of the graph already, with nothing to merge or to refuse.
-        let is_plain = (symmetric || directed) && options.combine == Combine::Shortest;
-        let length = |value: f64| if options.reciprocal { value.recip() } else { value };
+        let is_plain = (symmetric || directed) && weighting.combine == Combine::Shortest;
+        let length = |value: f64| if weighting.is_reciprocal() { value.recip() } else { value };
         let is_odd = |&value: &f64| (value < 0.0) | (length(value) == f64::INFINITY);
-        if is_plain && !if weighted { any(&values, is_odd) } else { options.reciprocal } {
-            return Ok(Graph {
-                adjacency: self.columns.clone(),
-                lengths: weighted.then(|| values.into_iter().map(length).collect()),
-                directed,
-                reciprocal: options.reciprocal,
-            });
+        if is_plain && !(weighted && any(&values, is_odd)) {
+            let lengths = weighted.then(|| values.into_iter().map(length).collect());
+            let graph = Graph { adjacency: self.columns.clone(), lengths, directed, sides };
+            return Ok(weighting.thin_and_rank(graph));
         }
         let arcs = self.entries().map(|(position, _)| position).zip(values);
         let (edges, weights): (Vec<_>, Vec<_>) =
             arcs.filter(|([row, column], _)| !symmetric || row < column).unzip();
-        GraphBuilder::new(self.columns.len())
+        GraphBuilder::new(size)
             .directed(directed)
             .both_ways(symmetric)
             .weights(weighted.then_some(&weights))
-            .reciprocal(options.reciprocal)
-            .combine(options.combine)
+            .weighting(weighting)
+            .sides(sides.as_deref())
             .names(options.name_of)
             .build(&edges)
     }
@@ -211,13 +285,16 @@ impl Matrix {
         };
         let ends = position.map(options.name_of);
         Err(if weight.is_nan() {
-            Error::BadWeight { ends, weight, rule: "write 0 where there is no edge" }
+            Error::BadWeight { ends, weight, rule: "write 0 where there is no edge".into() }
         } else {
-            Error::Ambiguous(format!(
-                "the matrix has entries other than 0 and 1, such as {weight} at ({}, {}); pass \
-                 weight=True to use them as weights, or weight=False to ignore them",
+            Error::ambiguous(format!(
+                "the matrix has entries other than 0 and 1, such as {weight} at ({}, {})",
                 ends[0], ends[1]
             ))
+            .advise(
+                "pass {} to use them as weights, or {} to ignore them",
+                [true, false].map(|value| Hint::flag("weight", value)),
+            )
         })
     }
 
@@ -227,10 +304,10 @@ impl Matrix {
             above if above == self.values.len() => "lower",
             _ => return Ok(()),
         };
-        Err(Error::Ambiguous(format!(
-            "the {side} triangle of the matrix is empty; pass directed=False if it holds half of an \
-             undirected graph, or directed=True if its edges go one way"
-        )))
+        Err(Error::ambiguous(format!("the {side} triangle of the matrix is empty")).advise(
+            "pass {} if it holds half of an undirected graph, or {} if its edges go one way",
+            [false, true].map(|value| Hint::flag("directed", value)),
+        ))
     }
 
     /// The values, if the triangles mirror each other to within `rounding`. Both of two mirrored ones

@@ -6,11 +6,13 @@ mod order;
 #[cfg(feature = "petgraph")]
 mod petgraph;
 mod rows;
+mod weighting;
 
-pub use builder::{Combine, GraphBuilder, MAX_EDGES, MAX_NODES};
+pub use builder::{GraphBuilder, MAX_EDGES, MAX_NODES};
 pub use matrix::{Matrix, MatrixOptions};
 pub(crate) use order::{Landmarks, Traversal, positions};
 pub(crate) use rows::{Adjacency, Rows};
+pub use weighting::{Combine, Negative, Weighting};
 
 use crate::Result;
 
@@ -26,20 +28,13 @@ use crate::Result;
 /// assert_eq!(path.neighbors(1), [0, 2]);
 /// # Ok::<(), netportrait::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Graph {
     adjacency: Adjacency,
     /// One for each value of `adjacency`.
     lengths: Option<Vec<f64>>,
     directed: bool,
-    reciprocal: bool,
-}
-
-impl PartialEq for Graph {
-    fn eq(&self, other: &Self) -> bool {
-        (self.directed, &self.adjacency, &self.lengths)
-            == (other.directed, &other.adjacency, &other.lengths)
-    }
+    sides: Option<Vec<bool>>,
 }
 
 impl Graph {
@@ -68,15 +63,26 @@ impl Graph {
         self.lengths.is_some()
     }
 
-    /// Whether the lengths were made from strengths, and so must not be inverted again.
-    pub fn is_reciprocal(&self) -> bool {
-        self.reciprocal
+    /// In a two-mode (bipartite) graph, whether each node is on the second side. Every edge joins
+    /// the two sides. Portraits ignore them, and the models keep them.
+    pub fn sides(&self) -> Option<&[bool]> {
+        self.sides.as_deref()
     }
 
-    /// Records where the lengths came from, for a graph rebuilt from those of another.
-    #[must_use]
-    pub fn marked_reciprocal(self, reciprocal: bool) -> Self {
-        Self { reciprocal, ..self }
+    /// The most edges that a graph of this kind can have on these nodes and sides.
+    pub fn num_pairs(&self) -> u64 {
+        let nodes = self.num_nodes() as u64;
+        let second = |sides: &[bool]| sides.iter().filter(|&&side| side).count() as u64;
+        let unordered = match self.sides().map(second) {
+            Some(second) => second * (nodes - second),
+            None => nodes * nodes.saturating_sub(1) / 2,
+        };
+        unordered << u8::from(self.directed)
+    }
+
+    /// Whether there are three edges or more, and no room for another.
+    pub fn is_complete(&self) -> bool {
+        self.num_edges() >= 3 && self.num_edges() as u64 == self.num_pairs()
     }
 
     /// Whether every edge goes both ways, as in any undirected graph. Lengths play no part.

@@ -113,14 +113,15 @@ impl NullTest {
     /// Refuses settings that do not fit one or two `graphs`, before any work.
     pub fn check(&self, graphs: &[&Graph]) -> Result<()> {
         if !(1..=MAX_RESAMPLES).contains(&self.n_resamples) {
-            return Err(Error::Invalid(format!(
-                "n_resamples must be from 1 to {MAX_RESAMPLES}, not {}",
-                self.n_resamples
-            )));
+            return Err(Error::bad_option(
+                "n_resamples",
+                format!("must be from 1 to {MAX_RESAMPLES}, not {}", self.n_resamples),
+            ));
         }
         if graphs.len() == 1 && self.randomize != Randomize::Both {
-            return Err(Error::Invalid(
-                "randomize= chooses between two graphs, and there is one".into(),
+            return Err(Error::bad_option(
+                "randomize",
+                "chooses between two graphs, and there is one",
             ));
         }
         are_weighted(graphs)?;

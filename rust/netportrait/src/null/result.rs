@@ -40,7 +40,7 @@ impl NullResult {
     /// `values` starts with the observed one.
     pub(super) fn new(mut values: Vec<f64>, alternative: Alternative) -> Result<Self> {
         if values.len() < 2 {
-            return Err(Error::Invalid("a test needs the graph and at least one sample".into()));
+            return Err(Error::invalid("a test needs the graph and at least one sample"));
         }
         let statistic = values[0];
         let share = |is_extreme: fn(&f64, &f64) -> bool| {

@@ -56,9 +56,8 @@ impl Portrait {
             parts.iter().all(alike) && num_sources <= first.num_nodes
         };
         let Some(first) = parts.first().filter(fits) else {
-            return Err(Error::Invalid(
-                "only portraits from separate sources of one graph, with the same bins, add up"
-                    .into(),
+            return Err(Error::invalid(
+                "only portraits from separate sources of one graph, with the same bins, add up",
             ));
         };
         let mut tally = Tally::default();
@@ -134,9 +133,7 @@ impl Portrait {
     /// How many sources have each (out-)degree from 0 up. A weighted portrait does not show this.
     pub fn degree_counts(&self) -> Result<Vec<u64>> {
         if self.scale.is_some() {
-            return Err(Error::Invalid(
-                "a weighted portrait has no degrees: its rows are lengths".into(),
-            ));
+            return Err(Error::invalid("a weighted portrait has no degrees: its rows are lengths"));
         }
         let mut counts = Vec::new();
         for cell in self.row(1) {

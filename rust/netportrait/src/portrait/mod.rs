@@ -17,6 +17,7 @@ pub use lengths::{Bins, DistinctLengths, MAX_BINS};
 pub use matrix::{Cell, Portrait};
 pub use sources::Sources;
 
+use crate::error::Hint;
 use crate::{Error, Graph, Progress, Result};
 
 /// How to make a portrait. All but `sources` concern weighted graphs alone.
@@ -58,9 +59,11 @@ pub fn portrait(graph: &Graph, options: &PortraitOptions, progress: Progress) ->
         return Ok(alone.remove(0));
     }
     if options.bins != PortraitOptions::default().bins {
-        return Err(Error::Invalid(
-            "bins= is for weighted graphs, and weights count only on request; pass weight=".into(),
-        ));
+        return Err(Error::bad_option(
+            "bins",
+            "is for weighted graphs, and weights count only on request",
+        )
+        .advise("pass {}", [Hint::any("weight")]));
     }
     let cells = hops::search(graph, &chosen, progress)?;
     let num_sources = sources::count_sources(&chosen);
@@ -84,7 +87,7 @@ pub fn portraits(
 pub(crate) fn are_weighted(graphs: &[&Graph]) -> Result<bool> {
     let find = |weighted| graphs.iter().position(|graph| graph.is_weighted() == weighted);
     match (find(true), find(false)) {
-        (Some(with), Some(without)) => Err(Error::Invalid(format!(
+        (Some(with), Some(without)) => Err(Error::invalid(format!(
             "graph {with} is weighted and graph {without} is not; give weights to all or to none"
         ))),
         (with, _) => Ok(with.is_some()),

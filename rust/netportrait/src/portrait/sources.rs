@@ -45,12 +45,12 @@ impl Sources {
             Self::Nodes(nodes) => nodes.iter().map(|&node| node as usize).collect(),
         };
         if nodes.is_empty() {
-            return Err(Error::Invalid("a portrait needs at least one source".into()));
+            return Err(Error::invalid("a portrait needs at least one source"));
         }
         let mut chosen = vec![false; num_nodes];
         for node in nodes {
             let unknown =
-                || Error::Invalid(format!("source {node} is not among the {num_nodes} nodes"));
+                || Error::invalid(format!("source {node} is not among the {num_nodes} nodes"));
             *chosen.get_mut(node).ok_or_else(unknown)? = true;
         }
         Ok(chosen)

@@ -48,7 +48,7 @@ impl Portrait {
         };
         let bytes = read().map_err(|source| Error::Io { path: path.into(), source })?;
         Self::from_bytes(&bytes)
-            .map_err(|error| Error::Invalid(format!("{}: {error}", path.display())))
+            .map_err(|error| Error::invalid(format!("{}: {error}", path.display())))
     }
 
     /// The content of the portrait file.
@@ -77,14 +77,14 @@ impl Portrait {
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let damaged = |reason| Error::Invalid(format!("the portrait file is damaged: {reason}"));
+        let damaged = |reason| Error::invalid(format!("the portrait file is damaged: {reason}"));
         let Some(mut reader) = bytes.strip_prefix(Self::MAGIC).map(Reader) else {
-            return Err(Error::Invalid("this is not a portrait file".into()));
+            return Err(Error::invalid("this is not a portrait file"));
         };
         match reader.count().map_err(damaged)? {
             VERSION => reader.portrait(bytes).map_err(damaged),
             0 => Err(damaged("its version is 0")),
-            version => Err(Error::Invalid(format!(
+            version => Err(Error::invalid(format!(
                 "the portrait file has format version {version}, and this netportrait reads up to \
                  {VERSION}; upgrade netportrait"
             ))),

@@ -7,9 +7,6 @@ use super::{Network, ReadOptions, Weight};
 use crate::graph::{Matrix, MatrixOptions};
 use crate::{GraphBuilder, Progress, Result};
 
-/// Mirrored entries may differ by this much, since text often holds single-precision numbers.
-const TEXT_ROUNDING: f64 = 1e-5;
-
 pub(super) enum Content {
     /// With node indices for ends.
     Edges(Box<Edges>, Labels),
@@ -157,8 +154,7 @@ impl Edges {
         let graph = GraphBuilder::new(labels.len())
             .directed(directed)
             .weights(options.weight.is_wanted().then_some(&self.weights))
-            .reciprocal(options.reciprocal)
-            .combine(options.combine)
+            .weighting(options.weighting)
             .names(&|node| labels.name(node))
             .progress(progress)
             .build(&self.ends)?;
@@ -190,7 +186,6 @@ impl Entries {
     fn build(mut self, labels: Labels, options: &ReadOptions) -> Result<Network> {
         let weighted = options.weight.unnamed("a matrix")?;
         let unstated = options.weight == Weight::Unstated && !self.pattern;
-        let whole = self.values.iter().all(|value| value.fract() == 0.0);
         let directed = options.directed.or(self.symmetric.then_some(false));
         if self.symmetric {
             self.mirror();
@@ -199,10 +194,9 @@ impl Entries {
         let graph = matrix.to_graph(MatrixOptions {
             weighted: (!unstated).then_some(weighted),
             directed,
-            reciprocal: options.reciprocal,
-            combine: options.combine,
-            rounding: if whole { 0.0 } else { TEXT_ROUNDING },
+            weighting: options.weighting,
             name_of: &|node| labels.name(node),
+            ..MatrixOptions::default()
         })?;
         Ok(Network { graph, labels })
     }
@@ -217,7 +211,7 @@ impl Entries {
         };
         for entry in 0..self.positions.len() {
             let [row, column] = self.positions[entry];
-            if !listed.contains(&[column, row]) {
+            if row != column && !listed.contains(&[column, row]) {
                 self.push([column, row], self.values[entry]);
             }
         }

@@ -35,12 +35,12 @@ impl Fault {
 
 #[cold]
 pub(super) fn invalid(at: usize, message: impl Into<String>) -> Fault {
-    Fault::new(at, Error::Invalid(message.into()))
+    Fault::new(at, Error::invalid(message.into()))
 }
 
 #[cold]
 pub(super) fn ambiguous(at: usize, message: impl Into<String>) -> Fault {
-    Fault::new(at, Error::Ambiguous(message.into()))
+    Fault::new(at, Error::ambiguous(message.into()))
 }
 
 /// A user's text as a message shows it: quoted, escaped and cut short.

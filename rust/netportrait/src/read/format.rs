@@ -94,9 +94,9 @@ fn detect(text: &Text) -> Parsed<Option<Format>> {
         } else if is_portrait_cells(first) {
             let message = "the file lists the cells of a portrait, not edges; save the portrait \
                            as .portrait to use it again";
-            return Err(Error::Invalid(message.into()).into());
+            return Err(Error::invalid(message).into());
         } else if let Some(format) = unsupported(&opening, first, extension) {
-            return Err(Error::Invalid(format!(
+            return Err(Error::invalid(format!(
                 "the format {format} is not supported; convert the file, or name its format with \
              format= if it is one of {}",
                 Format::VARIANTS.join(", ")

@@ -50,7 +50,7 @@ impl Frame<'_> {
             needed.map(|index| Some((index, (*self.columns.get(index)?)?))).collect();
         let columns = columns
             .filter(|columns| columns.iter().all(|(_, column)| column.len() == columns[0].1.len()))
-            .ok_or_else(|| Error::Invalid("a column is absent, or differs in length".into()))?;
+            .ok_or_else(|| Error::invalid("a column is absent, or differs in length"))?;
 
         let rows = columns[0].1.len();
         let mut fields = vec![String::new(); self.names.len()];

@@ -138,7 +138,7 @@ impl<'a> Lexer<'a> {
             }
             Some(b'[') if self.depth == MAX_DEPTH => {
                 let message = format!("lists nest past the limit of {MAX_DEPTH} levels");
-                return Err(Fault::new(self.at, Error::TooLarge(message)));
+                return Err(Fault::new(self.at, Error::too_large(message)));
             }
             Some(b'[') => {
                 (self.at, self.depth) = (self.at + 1, self.depth + 1);

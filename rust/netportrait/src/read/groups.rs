@@ -16,7 +16,7 @@ pub(super) fn split(
 ) -> Parsed<Collection> {
     let (mut edges, nodes) = match content {
         Content::Edges(edges, nodes) if edges.groups.len() == edges.ends.len() => (edges, nodes),
-        _ => return Err(Error::Invalid("this format has no columns for by=".into()).into()),
+        _ => return Err(Error::invalid("this format has no columns for by=").into()),
     };
     let mut groups = std::mem::take(&mut edges.groups);
     let values = edges.group_names.number(&mut groups, progress)?;
@@ -35,7 +35,7 @@ pub(super) fn split(
     let graphs = 0..labels.len() as u32;
     let total: usize = graphs.clone().map(|graph| rows_of(graph).len()).sum();
     if options.cumulative && total > MAX_CUMULATIVE_EDGES {
-        return Err(Error::TooLarge(format!(
+        return Err(Error::too_large(format!(
             "the {} cumulative graphs would hold {total} edges, and the limit is \
              {MAX_CUMULATIVE_EDGES}; pass a wider window=",
             labels.len()

@@ -123,8 +123,8 @@ pub fn read_graph(
     progress: Progress,
 ) -> Result<Reading<Network>> {
     if options.by.is_some() || options.window.is_some() || options.cumulative {
-        return Err(Error::Invalid(
-            "by=, window= and cumulative= make several graphs; use read_graphs".into(),
+        return Err(Error::invalid(
+            "by=, window= and cumulative= make several graphs; use read_graphs",
         ));
     }
     read(input, options, progress, |content, progress| {
@@ -158,7 +158,7 @@ pub fn read_graphs(
         if let Input::Path(path) = input {
             path.metadata().map_err(|source| Error::Io { path: path.into(), source })?;
         }
-        return Err(Error::Invalid("name the column of layers or times with by=".into()));
+        return Err(Error::invalid("name the column of layers or times with by="));
     }
     read(input, options, progress, |content, progress| groups::split(content, options, progress))
 }

@@ -1,6 +1,7 @@
 //! What a caller can say about a file.
 
 use super::Format;
+use crate::graph::Weighting;
 use crate::{Combine, Error, Result};
 
 /// Which values are the weights.
@@ -34,7 +35,7 @@ impl Weight {
     pub(super) fn unnamed(&self, format: &str) -> Result<bool> {
         match self.name() {
             None => Ok(self.is_wanted()),
-            Some(name) => Err(Error::Invalid(format!(
+            Some(name) => Err(Error::invalid(format!(
                 "{format} has no attribute {name:?}; pass weight=True for its own weights"
             ))),
         }
@@ -66,10 +67,8 @@ pub struct ReadOptions {
     pub target: Option<String>,
     /// Which values are the weights.
     pub weight: Weight,
-    /// As in [`GraphBuilder::reciprocal`](crate::GraphBuilder::reciprocal).
-    pub reciprocal: bool,
-    /// How repeated edges merge.
-    pub combine: Combine,
+    /// How those become lengths, and how repeated edges merge.
+    pub weighting: Weighting,
     /// Whether the graph is directed, whatever the file declares. In a directed graph, an edge
     /// that the file declares undirected goes both ways.
     pub directed: Option<bool>,
@@ -94,12 +93,12 @@ impl ReadOptions {
             "comment marks must be ASCII characters"
         } else if self.source.is_some() != self.target.is_some() {
             "pass source= and target= together"
-        } else if self.combine == Combine::Count && self.weight.is_wanted() {
+        } else if self.weighting.combine == Combine::Count && self.weight.is_wanted() {
             "combine=\"count\" takes its weights from the repeats of each edge; leave out weight="
         } else {
             return Ok(());
         };
-        Err(Error::Invalid(problem.into()))
+        Err(Error::invalid(problem))
     }
 
     pub(super) fn comment_marks(&self) -> &str {

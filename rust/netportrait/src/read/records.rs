@@ -47,7 +47,7 @@ const COMMENT: u8 = 4;
 impl<'a> Records<'a> {
     pub fn new(text: &'a str, delimiter: u8, comments: &str) -> Self {
         let mut classes = [0; 256];
-        for blank in [b' ', b'\t'] {
+        for blank in *b" \t" {
             if delimiter == BLANKS {
                 classes[usize::from(blank)] = BLANK | ENDS_FIELD;
             } else if delimiter != blank {
@@ -175,13 +175,11 @@ impl<'a> Records<'a> {
             }
             if self.fields.len() >= MAX_FIELDS {
                 let message = format!("the line is past the limit of {MAX_FIELDS} fields");
-                return Err(Fault::new(self.at, Error::TooLarge(message)));
+                return Err(Fault::new(self.at, Error::too_large(message)));
             }
             start = self.skip_blanks(end + 1);
         };
-        while self.fields.last().is_some_and(|field| field.is_empty()) {
-            self.fields.pop();
-        }
+        while self.fields.pop_if(|field| field.is_empty()).is_some() {}
         Ok(end)
     }
 

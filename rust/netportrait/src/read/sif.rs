@@ -8,11 +8,11 @@ use crate::{Error, Progress};
 
 pub(super) fn read(text: &str, options: &ReadOptions, progress: Progress) -> Parsed<Content> {
     if options.weight.is_wanted() {
-        return Err(Error::Invalid("a SIF file has no weights; leave out weight=".into()).into());
+        return Err(Error::invalid("a SIF file has no weights; leave out weight=").into());
     }
     if options.by.as_ref().is_some_and(|by| by != "type" && by != "interaction") {
         let message = "the layers of a SIF file are its kinds of interaction; pass by=\"type\"";
-        return Err(Error::Invalid(message.into()).into());
+        return Err(Error::invalid(message).into());
     }
     // The format's own rule: one tab anywhere, and spaces belong to the names.
     let delimiter = if text.contains('\t') { b'\t' } else { BLANKS };

@@ -48,7 +48,7 @@ impl Text {
         options: &ReadOptions,
         progress: Progress,
     ) -> Result<Self> {
-        let refuse = |message| Fault::from(Error::Invalid(message)).in_file(&name, None);
+        let refuse = |message| Fault::from(Error::invalid(message)).in_file(&name, None);
         if bytes.starts_with(b"\x1f\x8b") {
             let damaged =
                 |error| refuse(format!("the gzip data is damaged or cut short ({error})"));
@@ -107,7 +107,7 @@ fn read_all(
         let needed = expected.max(bytes.len() as u64);
         if needed > MAX_BYTES {
             let message = format!("the text is past the limit of {} GiB", MAX_BYTES >> 30);
-            return Err(Fault::from(Error::TooLarge(message)).in_file(name, None));
+            return Err(Fault::from(Error::too_large(message)).in_file(name, None));
         }
         let room = usize::try_from(needed).map_or(usize::MAX, |n| n - bytes.len() + STRIDE);
         bytes.try_reserve(room).map_err(|_| Error::OutOfMemory {
@@ -153,7 +153,7 @@ pub(super) fn check_declared(nodes: usize, text: &str, at: usize) -> Parsed<()> 
     }
     let message =
         format!("{nodes} nodes are declared; the limit for a file of this size is {limit}");
-    Err(Fault::new(at, Error::TooLarge(message)))
+    Err(Fault::new(at, Error::too_large(message)))
 }
 
 /// Where the line that holds `at` ends.

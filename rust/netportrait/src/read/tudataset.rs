@@ -36,7 +36,7 @@ pub fn read_tudataset(
     options: &ReadOptions,
     progress: Progress,
 ) -> Result<Reading<Collection>> {
-    let refuse = |why: &str| Error::Invalid(format!("{}: {why}", folder.display()));
+    let refuse = |why: &str| Error::invalid(format!("{}: {why}", folder.display()));
     let [edges, indicator] = files(folder).ok_or_else(|| refuse("this is no TUDataset"))?;
     if options.weight.is_wanted() || options.by.is_some() || options.cumulative {
         return Err(refuse("a TUDataset takes no weight=, by= or cumulative="));

@@ -52,7 +52,7 @@ pub(super) fn arrange(
                              pass their layout, as in date_format=\"%d/%m/%Y\""
                         .into(),
                 };
-                let error = Error::Invalid(format!("the time {} {expected}", Quoted(text)));
+                let error = Error::invalid(format!("the time {} {expected}", Quoted(text)));
                 return Err(Fault { at: place(text), error: error.into() });
             }
         },
@@ -68,7 +68,7 @@ fn check_case(layers: &[String], place: impl Fn(&str) -> Option<usize>) -> Parse
     let mut spellings = HashMap::default();
     for layer in layers.iter().filter(|layer| layer.chars().count() > 2) {
         if let Some(other) = spellings.insert(layer.to_lowercase(), layer) {
-            let error = Error::Ambiguous(format!(
+            let error = Error::ambiguous(format!(
                 "the layers {} and {} differ only in letter case; spell them alike, or rename one",
                 Quoted(other),
                 Quoted(layer)
@@ -108,7 +108,7 @@ impl Window {
             None => text.to_lowercase().parse().ok().and_then(of_span),
         };
         window.ok_or_else(|| {
-            Error::Invalid(format!(
+            Error::invalid(format!(
                 "the window must be a positive number, or a duration such as \"15min\", \"2h\", \
              \"7d\" or \"1 month\", not {text:?}"
             ))
@@ -145,7 +145,7 @@ impl Times {
 
     /// The start of each time's window.
     fn starts(self, window: Window, progress: Progress) -> Result<Self> {
-        let refuse = |message: &str| Err(Error::Invalid(message.into()));
+        let refuse = |message: &str| Err(Error::invalid(message));
         match (self, window) {
             (Self::Dates(_), Window::Width(_)) => {
                 refuse("the times are dates, so the window needs a unit, as in window=\"7d\"")
@@ -268,7 +268,7 @@ fn date_starts(dates: &[DateTime], window: Window, progress: Progress) -> Result
         }
         Window::Width(_) => Ok(*date),
     };
-    let too_far = |_| Error::Invalid("the window reaches past the range of dates".into());
+    let too_far = |_| Error::invalid("the window reaches past the range of dates");
     dates.iter().map(|date| progress.check().and_then(|()| start(date).map_err(too_far))).collect()
 }
 

@@ -106,7 +106,7 @@ impl<'a> Xml<'a> {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
             let message = format!("elements nest past the limit of {MAX_DEPTH} levels");
-            return Err(Fault::new(self.at(), Error::TooLarge(message)));
+            return Err(Fault::new(self.at(), Error::too_large(message)));
         }
         Ok(Some(Element { tag, at: self.at() }))
     }

@@ -22,6 +22,7 @@ use places::Places;
 pub use rewire::{Rewiring, rewire};
 use swaps::{BATCH, Swaps, is_fixed_by_degrees};
 
+use crate::error::Hint;
 use crate::{Error, Graph, GraphBuilder, Model, Progress, Result};
 
 /// The default length of a chain on a sparse graph, for each edge that can move.
@@ -116,9 +117,10 @@ impl Sampler {
             return Err(Error::EmptyGraph);
         }
         if let Some(steps) = steps_per_edge.filter(|&s| !(s > 0.0 && s <= MAX_STEPS_PER_EDGE)) {
-            return Err(Error::Invalid(format!(
-                "steps_per_edge must be above 0 and at most {MAX_STEPS_PER_EDGE:e}, not {steps}"
-            )));
+            return Err(Error::bad_option(
+                "steps_per_edge",
+                format!("must be above 0 and at most {MAX_STEPS_PER_EDGE:e}, not {steps}"),
+            ));
         }
         let source = match model {
             Model::Cm | Model::Er => Cow::Borrowed(graph),
@@ -248,10 +250,12 @@ fn undirected(graph: &Graph) -> Result<Cow<'_, Graph>> {
     }
     let undirected = with_direction(graph, false)?;
     if with_direction(&undirected, true)? != *graph {
-        return Err(Error::Invalid(
-            "this graph has edges that go one way only, or whose two directions differ in length; \
-             choose the model \"cm\" or \"er\", or pass directed=False to ignore directions"
-                .into(),
+        return Err(Error::invalid(
+            "this graph has edges that go one way only, or whose two directions differ in length",
+        )
+        .advise(
+            "choose the model \"cm\" or \"er\", or pass {} to ignore directions",
+            [Hint::flag("directed", false)],
         ));
     }
     Ok(Cow::Owned(undirected))

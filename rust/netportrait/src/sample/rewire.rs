@@ -5,6 +5,7 @@ use rand::RngExt;
 use super::edges::Edges;
 use super::swaps::{BATCH, Swaps, is_fixed_by_degrees};
 use super::{num_pairs, pair_at, stream};
+use crate::error::Hint;
 use crate::{Error, Graph, Progress, Result};
 
 /// Attempts in a row that may fail before a graph counts as too rigid to rewire.
@@ -45,14 +46,16 @@ pub fn rewire(
     if graph.num_nodes() == 0 {
         return Err(Error::EmptyGraph);
     }
-    let rigid = |reason| Err(Error::Invalid(format!("this graph cannot be rewired: {reason}")));
+    let rigid = |reason| Err(Error::invalid(format!("this graph cannot be rewired: {reason}")));
     let (mut rng, pairs) = (stream(seed, 0), num_pairs(graph));
     match kind {
         _ if n_changes == 0 => Ok(graph.clone()),
         _ if graph.num_edges() == 0 => rigid("it has no edges"),
         _ if graph.num_edges() as u64 == pairs => rigid("it is complete"),
         Rewiring::PreserveDegrees if is_fixed_by_degrees(graph) => {
-            rigid("no other graph has its degrees; pass preserve_degrees=False to let them change")
+            rigid("no other graph has its degrees").map_err(|error: Error| {
+                error.advise("pass {} to let them change", [Hint::flag("preserve_degrees", false)])
+            })
         }
         Rewiring::PreserveDegrees => {
             let swaps = Swaps::by_degree(graph);
@@ -90,7 +93,7 @@ fn repeat(
         left -= changes as u64;
         failures = if changes == 0 { failures + attempts } else { 0 };
         if failures >= PATIENCE {
-            return Err(Error::Invalid(format!(
+            return Err(Error::invalid(format!(
                 "gave up after {} of {n_changes} changes, because {PATIENCE} attempts in a row \
                  would each have made a loop or a repeated edge",
                 n_changes - left

@@ -66,7 +66,7 @@ impl Binner {
     ) -> Result<Portrait> {
         let (first, last) = (self.edges[0], self.edges[self.edges.len() - 1]);
         if first > 0.0 || longest > last * (1.0 + self.rtol) {
-            return Err(Error::Invalid(format!(
+            return Err(Error::invalid(format!(
                 "the bin edges run from {first:?} to {last:?}, but must cover the path lengths, \
                  which run from 0 to {longest:?}; the last edge may be infinite"
             )));

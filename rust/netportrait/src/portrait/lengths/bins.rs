@@ -28,9 +28,10 @@ pub enum Bins {
 impl Bins {
     pub(super) fn check(&self) -> Result<()> {
         match self {
-            Self::Count(count) if !(2..=MAX_BINS).contains(count) => Err(Error::Invalid(format!(
-                "bins must be a count from 2 to {MAX_BINS}, not {count}"
-            ))),
+            Self::Count(count) if !(2..=MAX_BINS).contains(count) => Err(Error::bad_option(
+                "bins",
+                format!("must be a count from 2 to {MAX_BINS}, not {count}"),
+            )),
             Self::Edges(edges) => check_edges(edges),
             _ => Ok(()),
         }
@@ -40,13 +41,13 @@ impl Bins {
 pub fn check_edges(edges: &[f64]) -> Result<()> {
     if !(2..=MAX_BINS + 1).contains(&edges.len()) {
         let (most, given) = (MAX_BINS + 1, edges.len());
-        return Err(Error::Invalid(format!(
+        return Err(Error::invalid(format!(
             "there must be from 2 to {most} bin edges, not {given}"
         )));
     }
     match edges.windows(2).find(|pair| !pair.is_sorted()) {
         None => Ok(()),
-        Some(pair) => Err(Error::Invalid(format!(
+        Some(pair) => Err(Error::invalid(format!(
             "bin edges must be numbers in increasing order, but {} follows {}",
             pair[1], pair[0]
         ))),

@@ -58,9 +58,7 @@ impl DistinctLengths {
         if lengths.is_sorted() && lengths.iter().all(|&length| length > 0.0 && length <= longest) {
             return Ok(Self { pieces: pieces.collect(), level, longest });
         }
-        Err(Error::Invalid(
-            "distinct lengths must be positive, in order and at most the longest".into(),
-        ))
+        Err(Error::invalid("distinct lengths must be positive, in order and at most the longest"))
     }
 
     /// The set that one search of the graphs behind both would give under a `memory` budget.

@@ -71,7 +71,7 @@ impl DistinctLengths {
     /// [`into_edges`](Self::into_edges), this places shared bins for graphs on several machines.
     pub fn of(graphs: &[&Graph], options: &PortraitOptions, progress: Progress) -> Result<Self> {
         if !are_weighted(graphs)? {
-            return Err(Error::Invalid("only weighted graphs have lengths to bin".into()));
+            return Err(Error::invalid("only weighted graphs have lengths to bin"));
         }
         let plan = Plan { keeps: false, ..Plan::new(graphs, options)? };
         let networks = each(graphs, |_, graph| plan.network(graph, progress))?;
@@ -175,12 +175,16 @@ impl<'a> Plan<'a> {
         let PortraitOptions { bins, rtol, memory, .. } = options;
         bins.check()?;
         if !(0.0..=MAX_RTOL).contains(rtol) {
-            return Err(Error::Invalid(format!("rtol must be from 0 to {MAX_RTOL}, not {rtol}")));
+            return Err(Error::bad_option(
+                "rtol",
+                format!("must be from 0 to {MAX_RTOL}, not {rtol}"),
+            ));
         }
         if *memory < MIN_MEMORY {
-            return Err(Error::Invalid(format!(
-                "memory is in bytes and must be at least {MIN_MEMORY}, not {memory}"
-            )));
+            return Err(Error::bad_option(
+                "memory",
+                format!("is in bytes and must be at least {MIN_MEMORY}, not {memory}"),
+            ));
         }
         let tables =
             graphs.iter().map(|graph| table_size(graph, options)).fold(0, usize::saturating_add);

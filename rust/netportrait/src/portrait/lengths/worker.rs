@@ -145,7 +145,7 @@ fn check_overflow(arcs: &Arcs, dijkstra: &Dijkstra) -> Result<()> {
     if targets.all(|&(next, _)| dijkstra.lengths[next as usize].is_finite()) {
         return Ok(());
     }
-    Err(Error::Invalid(format!(
+    Err(Error::invalid(format!(
         "the length of a shortest path overflows past {:e}; rescale the weights",
         f64::MAX
     )))

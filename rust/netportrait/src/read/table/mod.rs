@@ -116,7 +116,7 @@ impl<'a> Table<'a> {
                     "the file has no rows but comments; if names start with # or %, pass comments=\"\""
                 }
             };
-            return Err(Error::Invalid(message.into()).into());
+            return Err(Error::invalid(message).into());
         };
         let mut widths: Vec<_> = sample.iter().map(|row| row.fields.len()).collect();
         widths.sort_unstable();

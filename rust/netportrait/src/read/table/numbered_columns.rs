@@ -70,7 +70,9 @@ fn pair_is_doubtful(table: &Table, rest: &[[u32; 2]], is_repeated: bool) -> bool
     }
     let has_habits = rest.len() >= MANY;
     if is_repeated {
-        return has_habits && table.options.combine == Combine::Count && are_distinct(rest.iter());
+        return has_habits
+            && table.options.weighting.combine == Combine::Count
+            && are_distinct(rest.iter());
     }
     (table.delimiter == b',' && brings_own_node(rest)) || (has_habits && breaks_a_habit(rest))
 }
@@ -84,7 +86,7 @@ fn triple_is_doubtful(table: &Table, row: usize, rest: &[[u32; 2]], is_repeated:
     let is_mirrored = !is_repeated && below.iter().any(|row| row.fields == ["1", "0", "2"]);
     let changes_graph = (options.directed == Some(true) && !is_repeated)
         || options.weight.is_wanted()
-        || options.combine == Combine::Count;
+        || options.weighting.combine == Combine::Count;
     changes_graph && !is_mirrored
 }
 

@@ -106,7 +106,7 @@ impl Roles {
         let position = |name: &str| simple.iter().position(|known| known == name);
         let find = |name: &str| {
             let exact = names.iter().position(|known| known == name);
-            exact.or_else(|| position(&simplified(name))).ok_or_else(|| Error::Invalid(format!(
+            exact.or_else(|| position(&simplified(name))).ok_or_else(|| Error::invalid(format!(
                 "there is no column {}; the columns are {}. To name them yourself, pass columns=",
                 Quoted(name), listed(names)
             )))
@@ -136,7 +136,7 @@ impl Roles {
                 ([source, target], Some(third))
             }
             _ => {
-                return Err(Error::Ambiguous(format!(
+                return Err(Error::ambiguous(format!(
                     "it is not clear which of the columns {} hold the ends of the edges; name them \
                  with source= and target=",
                     listed(names)
@@ -144,14 +144,14 @@ impl Roles {
             }
         };
         if ends[0] == ends[1] {
-            return Err(Error::Invalid("source= and target= name the same column".into()));
+            return Err(Error::invalid("source= and target= name the same column"));
         }
         let own_weight = || {
             let usual =
                 WEIGHTS.iter().filter_map(|name| position(name)).find(|c| !ends.contains(c));
             let mut rest = free.iter().copied().filter(|column| !ends.contains(column));
             usual.or(rest.next().filter(|_| rest.next().is_none())).ok_or_else(|| {
-                Error::Invalid(format!(
+                Error::invalid(format!(
                     "none of the columns {} is known to hold weights; name one with weight=",
                     listed(names)
                 ))

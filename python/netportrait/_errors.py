@@ -1,0 +1,64 @@
+"""Errors whose mentions of options and graphs stay data, for each front end to spell."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from netportrait._core import value_error
+
+if TYPE_CHECKING:
+    from string.templatelib import Template
+
+# Words, the position of a graph, (option,) or (option, value).
+type Part = str | int | tuple[str] | tuple[str, object]
+
+
+class Hint:
+    """An option to pass or leave out, in the template of `invalid`."""
+
+    def __init__(self, option: str, value: object = None) -> None:
+        self.part: Part = (option, value)
+
+
+class Option(Hint):
+    """The option that a message is about."""
+
+    def __init__(self, option: str) -> None:
+        self.part = (option,)
+
+
+def invalid(template: Template) -> ValueError:
+    """The error with this message.
+
+    >>> invalid(t"the file has {3} layers; pass {Hint('by', 'layer')}")
+    ValueError('the file has 3 layers; pass by="layer"')
+    """
+    from string.templatelib import convert
+
+    return value_error(
+        [
+            piece
+            if isinstance(piece, str)
+            else piece.value.part
+            if isinstance(piece.value, Hint)
+            else format(convert(piece.value, piece.conversion), piece.format_spec)
+            for piece in template
+        ]
+    )
+
+
+def parts_of(error: BaseException) -> list[Part]:
+    return getattr(error, "parts", [str(error)])
+
+
+def placed(place: str, error: Exception) -> Exception:
+    """The same error, said of a file or a graph."""
+    if isinstance(error, TypeError):
+        return TypeError(f"{place}: {error}").with_traceback(error.__traceback__)
+    return value_error([f"{place}: ", *parts_of(error)]).with_traceback(error.__traceback__)
+
+
+def renamed(error: ValueError, name_of: Callable[[int], str | int]) -> ValueError:
+    """The same error with other names for the graphs, which the core knows by position alone."""
+    if not any(isinstance(part, int) for part in parts_of(error)):
+        return error
+    return value_error([name_of(p) if isinstance(p, int) else p for p in parts_of(error)])
