@@ -54,7 +54,7 @@ type Weight = str | bool | Callable[[Any], float] | Callable[[Any, Any, Any], fl
 type Combine = Literal["shortest", "sum", "count"]
 type Negative = Literal["zero", "abs"]
 type Measure = Literal[
-    "js", "js-distance", "js-2018", "ks", "hellinger", "bhattacharyya", "total-variation"
+    "js", "js-distance", "js-2018", "ks", "hellinger", "bhattacharyya", "total-variation", "cramer"
 ]
 type Model = Literal["cm", "ccm", "lcm", "lccm", "er"]
 type Bins = int | Literal["sturges", "fd"] | Sequence[float] | Floats

@@ -7,7 +7,16 @@ from typing import NoReturn
 from netportrait._cli.reading import add_reading, count
 from netportrait._core import __version__
 
-MEASURES = ["js", "js-distance", "js-2018", "ks", "hellinger", "bhattacharyya", "total-variation"]
+MEASURES = [
+    "js",
+    "js-distance",
+    "js-2018",
+    "ks",
+    "hellinger",
+    "bhattacharyya",
+    "total-variation",
+    "cramer",
+]
 MODELS = ["cm", "ccm", "lcm", "lccm", "er"]
 
 

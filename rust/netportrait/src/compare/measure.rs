@@ -4,7 +4,7 @@ use strum::{Display, EnumString, VariantNames};
 
 use super::distribution::{Catalogue, Distribution};
 use super::pairs::{Grid, Pairs};
-use super::{ks, terms};
+use super::{cramer, ks, terms};
 use crate::error::Hint;
 use crate::portrait::Sources;
 use crate::{Error, Graph, Portrait, PortraitOptions, Progress, Result};
@@ -33,6 +33,9 @@ pub enum Measure {
     Bhattacharyya,
     /// `½ Σ |P − Q|`.
     TotalVariation,
+    /// Cramér's distance between the distributions of `ln(1 + k)`, row by row. It knows that close
+    /// shell sizes are alike, has no upper bound, and is a Euclidean metric.
+    Cramer,
 }
 
 /// A measure, and how finely it tells shell sizes apart. A pair of portraits costs time in proportion
@@ -53,6 +56,9 @@ impl Comparison {
         if self.measure == Measure::Ks {
             return Ok(ks::divergence(a, b));
         }
+        if self.measure == Measure::Cramer {
+            return Ok(cramer::divergence(a, b));
+        }
         let (p, q) = (Distribution::new(a, self), Distribution::new(b, self));
         Ok(terms::divergence(self.measure, &p.overlap(&q, None, &mut Vec::new())))
     }
@@ -64,9 +70,10 @@ impl Comparison {
         let rows = 0..a.num_rows().max(b.num_rows());
         let measure = match self.measure {
             Measure::Ks => return Ok(rows.map(|row| ks::statistic(a, b, row)).collect()),
+            Measure::Cramer => return Ok(cramer::terms(a, b).collect()),
             Measure::Hellinger | Measure::Bhattacharyya => {
                 return Err(Error::invalid(format!(
-                    "the measure {} is not a sum over distances; use js, total-variation or ks",
+                    "the measure {} is not a sum over distances; use js, cramer, total-variation or ks",
                     self.measure
                 )));
             }
@@ -90,13 +97,15 @@ impl Comparison {
         self.check_portraits(portraits)?;
         let mut grid = Grid::new(pairs, portraits.len())?;
         let all = 0..portraits.len();
-        if self.measure == Measure::Ks {
+        if matches!(self.measure, Measure::Ks | Measure::Cramer) {
+            let value =
+                if self.measure == Measure::Ks { ks::divergence } else { cramer::divergence };
             grid.fill(
                 [&all, &all],
                 PAIRS_PER_TASK,
                 progress,
                 || (),
-                |(), i, j| progress.check().map(|()| ks::divergence(portraits[i], portraits[j])),
+                |(), i, j| progress.check().map(|()| value(portraits[i], portraits[j])),
             )?;
         } else {
             let catalogue = Catalogue::new(portraits, self, progress)?;
@@ -117,12 +126,13 @@ impl Comparison {
 
     /// Refuses a resolution that makes no sense, or its absence where portraits are `sampled`.
     pub fn check(self, sampled: bool) -> Result<()> {
-        let is_on_pairs = !matches!(self.measure, Measure::Ks | Measure::Js2018);
+        let is_on_pairs = !matches!(self.measure, Measure::Ks | Measure::Js2018 | Measure::Cramer);
         let problem = match self.resolution {
             Some(resolution) if !(resolution > 0.0 && resolution <= 1e6) => {
                 format!("resolution must be above 0 and at most 1000000, not {resolution}")
             }
             Some(_) if !is_on_pairs => format!("the measure {} takes no resolution", self.measure),
+            None if self.measure == Measure::Cramer => return Ok(()),
             None if sampled && !is_on_pairs => {
                 format!("the measure {} needs portraits from all sources", self.measure)
             }

@@ -1,6 +1,7 @@
 //! Comparing portraits, and the graphs behind them (Bagrow and Bollt, 2019).
 
 mod by_pair;
+mod cramer;
 mod distribution;
 mod ks;
 mod logarithm;

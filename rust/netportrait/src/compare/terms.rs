@@ -57,7 +57,7 @@ fn evaluate<S: Simd>(simd: S, measure: Measure, overlap: &Overlap) -> f64 {
             .0
             .ln(),
         },
-        Measure::Ks => unreachable!("KS compares rows, not distributions"),
+        Measure::Ks | Measure::Cramer => unreachable!("these compare rows, not distributions"),
     }
 }
 
