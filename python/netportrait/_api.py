@@ -16,6 +16,7 @@ from netportrait._portraits.make import portrait, portraits
 from netportrait._portraits.result import Portrait
 from netportrait._readers import read_graph, read_graphs
 from netportrait._sample import rewire, sample
+from netportrait._shell_sizes import shell_sizes
 from netportrait._size import EnsembleSize, ensemble_size
 
 __all__ = [
@@ -44,4 +45,5 @@ __all__ = [
     "rewire",
     "sample",
     "select_model",
+    "shell_sizes",
 ]

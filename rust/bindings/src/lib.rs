@@ -11,6 +11,7 @@ mod options;
 mod portrait;
 mod read;
 mod sample;
+mod shell_sizes;
 mod work;
 
 /// Its huge pages spare the searches most page faults and address translations.
@@ -39,6 +40,8 @@ mod _core {
 
     #[pymodule_export]
     use crate::portrait::{PyLengths, PyPortrait, portrait, portraits, split_sources};
+    #[pymodule_export]
+    use crate::shell_sizes::shell_sizes;
 
     #[pymodule_export]
     use crate::compare::{

@@ -6,7 +6,9 @@
 
 mod hops;
 pub(crate) mod lengths;
+mod listing;
 mod matrix;
+mod shell_sizes;
 mod sources;
 mod storage;
 mod tally;
@@ -15,8 +17,10 @@ use rayon::prelude::*;
 
 pub use lengths::{Bins, DistinctLengths, MAX_BINS};
 pub use matrix::{Cell, Portrait};
+pub use shell_sizes::{ShellSizes, shell_sizes};
 pub use sources::Sources;
 
+use self::listing::Listing;
 use crate::error::Hint;
 use crate::{Error, Graph, Progress, Result};
 
@@ -53,9 +57,24 @@ impl Default for PortraitOptions {
 /// # Ok::<(), netportrait::Error>(())
 /// ```
 pub fn portrait(graph: &Graph, options: &PortraitOptions, progress: Progress) -> Result<Portrait> {
+    search_one(graph, options, None, progress)
+}
+
+fn search_one(
+    graph: &Graph,
+    options: &PortraitOptions,
+    listing: Option<&Listing>,
+    progress: Progress,
+) -> Result<Portrait> {
     let chosen = options.sources.choose(graph)?;
     if graph.is_weighted() {
-        let mut alone = lengths::portraits(&[graph], options, progress).map_err(Error::alone)?;
+        let mut alone = lengths::portraits(
+            &[graph],
+            options,
+            listing.map_or(&[], std::slice::from_ref),
+            progress,
+        )
+        .map_err(Error::alone)?;
         return Ok(alone.remove(0));
     }
     if options.bins != PortraitOptions::default().bins {
@@ -65,7 +84,7 @@ pub fn portrait(graph: &Graph, options: &PortraitOptions, progress: Progress) ->
         )
         .advise("pass {}", [Hint::any("weight")]));
     }
-    let cells = hops::search(graph, &chosen, progress)?;
+    let cells = hops::search(graph, &chosen, listing, progress)?;
     let num_sources = sources::count_sources(&chosen);
     Ok(Portrait::new(graph.num_nodes(), num_sources, cells, None))
 }
@@ -76,11 +95,21 @@ pub fn portraits(
     options: &PortraitOptions,
     progress: Progress,
 ) -> Result<Vec<Portrait>> {
+    search_all(graphs, options, &[], progress)
+}
+
+/// Any `listings`, one for each graph, receive the shells of each source.
+fn search_all(
+    graphs: &[&Graph],
+    options: &PortraitOptions,
+    listings: &[Listing],
+    progress: Progress,
+) -> Result<Vec<Portrait>> {
     if are_weighted(graphs)? {
-        return lengths::portraits(graphs, options, progress);
+        return lengths::portraits(graphs, options, listings, progress);
     }
     let share = shares(graphs, progress);
-    each(graphs, |_, graph| portrait(graph, options, share(graph)))
+    each(graphs, |index, graph| search_one(graph, options, listings.get(index), share(graph)))
 }
 
 /// Whether all of `graphs` are weighted; a mix is an error.

@@ -3,7 +3,10 @@
 use rand::{SeedableRng, rngs::ChaCha8Rng, seq::index};
 
 use crate::graph::{Landmarks, Traversal};
+use crate::memory::{try_filled, try_with_capacity};
 use crate::{Error, Graph, Result};
+
+const WHAT: &str = "the list of sources";
 
 /// The nodes to search from. Portraits from only some can be compared only at a coarse
 /// [resolution](crate::Comparison::resolution), or [added up](super::Portrait::sum).
@@ -25,12 +28,16 @@ pub enum Sources {
 impl Sources {
     /// Divides the sources into at most `parts` lists of neighbouring nodes, to be searched apart.
     pub fn split(&self, graph: &Graph, parts: usize) -> Result<Vec<Vec<u32>>> {
-        let chosen = (0..).zip(self.choose(graph)?);
-        let mut nodes: Vec<u32> = chosen.filter_map(|(node, is)| is.then_some(node)).collect();
+        let mut nodes = self.list(graph)?;
         let size = nodes.len().div_ceil(parts.max(1));
         let arcs = graph.adjacency();
         Landmarks::new(arcs, &Traversal::from(arcs.hub(), arcs), parts).group(&mut nodes, size);
         Ok(nodes.chunks(size).map(<[u32]>::to_vec).collect())
+    }
+
+    /// The sources, in increasing order.
+    pub(super) fn list(&self, graph: &Graph) -> Result<Vec<u32>> {
+        listed(&self.choose(graph)?)
     }
 
     /// For each node, whether it is a source.
@@ -41,13 +48,13 @@ impl Sources {
             &Self::Sample { count, seed } if count < num_nodes => {
                 index::sample(&mut ChaCha8Rng::seed_from_u64(seed), num_nodes, count).into_vec()
             }
-            Self::All | Self::Sample { .. } => return Ok(vec![true; num_nodes]),
+            Self::All | Self::Sample { .. } => return try_filled(true, num_nodes as u128, WHAT),
             Self::Nodes(nodes) => nodes.iter().map(|&node| node as usize).collect(),
         };
         if nodes.is_empty() {
             return Err(Error::invalid("a portrait needs at least one source"));
         }
-        let mut chosen = vec![false; num_nodes];
+        let mut chosen = try_filled(false, num_nodes as u128, WHAT)?;
         for node in nodes {
             let unknown =
                 || Error::invalid(format!("source {node} is not among the {num_nodes} nodes"));
@@ -60,4 +67,11 @@ impl Sources {
 /// How many nodes are [chosen](Sources::choose).
 pub(super) fn count_sources(chosen: &[bool]) -> usize {
     chosen.iter().filter(|&&is| is).count()
+}
+
+/// The nodes that are [chosen](Sources::choose), in increasing order.
+pub(super) fn listed(chosen: &[bool]) -> Result<Vec<u32>> {
+    let mut nodes = try_with_capacity(count_sources(chosen) as u128, WHAT)?;
+    nodes.extend((0..).zip(chosen).filter_map(|(node, &is)| is.then_some(node)));
+    Ok(nodes)
 }

@@ -1,8 +1,9 @@
 //! From the counts that a kernel finds in the quotient to the shells of the original nodes.
 
 use super::quotient::Quotient;
-use super::trees::Streaks;
-use crate::portrait::tally::Tally;
+use super::recorder::Recorder;
+use super::trees::with_room;
+use crate::portrait::{listing::Lists, tally::Tally};
 use crate::{Progress, Result};
 
 /// Up to [`LANES`](super::lanes::LANES) classes that are searched together.
@@ -12,10 +13,11 @@ pub struct Batch<'a> {
     pub progress: Progress<'a>,
     quotient: &'a Quotient<'a>,
     tally: &'a mut Tally,
+    lists: Option<&'a mut Lists>,
     /// How many sources each lane stands for.
     multiples: Vec<u32>,
-    /// The lanes with sources below them, and their shells so far.
-    roots: Vec<(usize, Vec<u32>)>,
+    /// The lanes whose shells are needed whole, for their trees or the lists, and those so far.
+    kept: Vec<(usize, Vec<u32>)>,
     distance: usize,
 }
 
@@ -24,14 +26,17 @@ impl<'a> Batch<'a> {
         sources: &'a [u32],
         quotient: &'a Quotient,
         tally: &'a mut Tally,
+        lists: Option<&'a mut Lists>,
         progress: Progress<'a>,
     ) -> Self {
-        let classes = sources.iter().map(|&class| &quotient.classes[class as usize]);
-        let multiples: Vec<u32> = classes.clone().map(|class| class.sources).collect();
-        let with_trees = classes.enumerate().filter(|(_, class)| class.sources_below > 0);
-        let roots = with_trees.map(|(lane, _)| (lane, vec![1])).collect();
+        let multiples: Vec<u32> =
+            sources.iter().map(|&class| quotient.sources[class].len() as u32).collect();
+        let is_kept = |&lane: &usize| {
+            lists.is_some() || quotient.classes[sources[lane] as usize].sources_below > 0
+        };
+        let kept = (0..sources.len()).filter(is_kept).map(|lane| (lane, with_room(&[1]))).collect();
         tally.add(0, 1, multiples.iter().sum());
-        Self { sources, progress, quotient, tally, multiples, roots, distance: 0 }
+        Self { sources, progress, quotient, tally, lists, multiples, kept, distance: 0 }
     }
 
     /// What a search of the quotient misses at this `distance`: the source's own twins.
@@ -49,8 +54,8 @@ impl<'a> Batch<'a> {
         for (distance, &shell) in (1..).zip(&*shells) {
             self.tally.add(distance, shell, self.multiples[lane]);
         }
-        if let Ok(root) = self.roots.binary_search_by_key(&lane, |&(lane, _)| lane) {
-            self.roots[root].1.extend(shells.iter().filter(|&&shell| shell > 0));
+        if let Ok(index) = self.kept.binary_search_by_key(&lane, |&(lane, _)| lane) {
+            self.kept[index].1.extend(shells.iter().filter(|&&shell| shell > 0));
         }
         self.distance = 2;
     }
@@ -66,7 +71,7 @@ impl<'a> Batch<'a> {
         for (&shell, &sources) in shells.iter().zip(&self.multiples) {
             self.tally.add(self.distance, shell, sources);
         }
-        for (lane, kept) in &mut self.roots {
+        for (lane, kept) in &mut self.kept {
             kept.extend(Some(shells[*lane]).filter(|&shell| shell > 0));
         }
     }
@@ -77,12 +82,20 @@ impl<'a> Batch<'a> {
         while self.distance < 2 {
             self.record(&mut vec![0; self.sources.len()]);
         }
-        if let Some(forest) = &self.quotient.forest {
-            let mut streaks = Streaks::new(self.tally);
-            for (lane, mut shells) in self.roots {
-                shells.reverse();
-                let root = self.quotient.classes[self.sources[lane] as usize].leader;
-                forest.tally_below(root, shells, chosen, &mut streaks, self.progress)?;
+        let Self { sources, quotient, progress, .. } = self;
+        if let Some(lists) = &mut self.lists {
+            for (&class, (_, shells)) in sources.iter().zip(&self.kept) {
+                lists.push(quotient.sources[class].iter().copied(), shells.iter().copied())?;
+            }
+        }
+        if let Some(forest) = &quotient.forest {
+            let mut recorder = Recorder::new(self.tally, self.lists);
+            for (lane, mut shells) in self.kept {
+                let class = quotient.classes[sources[lane] as usize];
+                if class.sources_below > 0 {
+                    shells.reverse();
+                    forest.record_below(class.leader, shells, chosen, &mut recorder, progress)?;
+                }
             }
         }
         self.progress.advance(self.multiples.iter().copied().map(f64::from).sum())

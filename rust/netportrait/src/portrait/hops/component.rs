@@ -8,7 +8,7 @@ use super::{Batch, Reach, Search, queue::Queue, quotient::Quotient, wave::Wave};
 use crate::Result;
 use crate::graph::{Adjacency, Landmarks, Rows, Traversal};
 use crate::parallel::share_out;
-use crate::portrait::{Cell, tally::Tally};
+use crate::portrait::{Cell, listing::Listing, tally::Tally};
 
 /// A graph whose nodes lie this far from its hub on average is wide enough for a wave.
 const WAVE_DISTANCE: usize = 12;
@@ -53,7 +53,7 @@ pub(super) fn search(
     incoming: Option<&Adjacency>,
     chosen: &[bool],
 ) -> Result<Rows<Cell>> {
-    let Search { level, kernel, progress } = search;
+    let Search { level, kernel, progress, listing, .. } = search;
     let quotient = match incoming {
         Some(incoming) => Quotient::directed(arcs, incoming, chosen),
         None => Quotient::undirected(arcs, chosen),
@@ -64,9 +64,7 @@ pub(super) fn search(
     let survey = survey(incoming.as_ref().unwrap_or(arcs));
     progress.check()?;
 
-    let is_wanted = |&node: &u32| {
-        quotient.classes.get(node as usize).is_some_and(|c| c.sources + c.sources_below > 0)
-    };
+    let is_wanted = |&node: &u32| quotient.has_sources(node);
     let mut sources: Vec<u32> = survey.order.iter().copied().filter(is_wanted).collect();
     let total_distance: usize = survey.distance.iter().map(|&hops| hops as usize).sum();
     let is_wide = kernel
@@ -98,7 +96,8 @@ pub(super) fn search(
     let workers = share_out(batches.len(), usize::MAX, Worker::default, |worker, index| {
         let Worker { tally, reach, flood, wave, queue, back_off } = worker;
         let (sources, planned) = batches[index];
-        let mut batch = Batch::new(sources, &quotient, tally, progress);
+        let mut lists = listing.map(Listing::new_lists);
+        let mut batch = Batch::new(sources, &quotient, tally, lists.as_mut(), progress);
         match &layout {
             _ if planned == Kernel::Queue || *back_off > 0 => {
                 *back_off = back_off.saturating_sub(1);
@@ -112,7 +111,9 @@ pub(super) fn search(
                 *back_off = if paid || kernel.is_some() { 0 } else { BACK_OFF };
             }
         }
-        batch.finish(chosen)
+        batch.finish(chosen)?;
+        lists.into_iter().for_each(|lists| search.deliver(lists));
+        Ok(())
     })?;
     Ok(Tally::sum(workers.into_iter().map(|worker| worker.tally)).into_cells(0))
 }

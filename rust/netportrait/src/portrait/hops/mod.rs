@@ -15,6 +15,7 @@ mod lanes;
 mod queue;
 mod quotient;
 mod reach;
+mod recorder;
 mod small;
 #[cfg(test)]
 mod tests;
@@ -25,6 +26,7 @@ mod wave;
 use fearless_simd::Level;
 
 use self::{batch::Batch, component::Kernel, reach::Reach};
+use super::listing::{Listing, Lists};
 use super::{Cell, sources::count_sources, tally::Tally};
 use crate::graph::{Adjacency, Rows, Traversal};
 use crate::parallel::share_out;
@@ -40,12 +42,22 @@ struct Search<'a> {
     kernel: Option<Kernel>,
     /// Stands for one source.
     progress: Progress<'a>,
+    /// Takes the shells of each source, if those are wanted.
+    listing: Option<&'a Listing>,
+    /// The graph's number for each node, in the search of a renumbered component.
+    nodes: Option<&'a [u32]>,
 }
 
 /// The cells for the nodes that are `chosen`.
-pub(super) fn search(graph: &Graph, chosen: &[bool], progress: Progress) -> Result<Rows<Cell>> {
+pub(super) fn search(
+    graph: &Graph,
+    chosen: &[bool],
+    listing: Option<&Listing>,
+    progress: Progress,
+) -> Result<Rows<Cell>> {
     let progress = progress.each_of(count_sources(chosen));
-    Search { level: Level::new(), kernel: None, progress }.graph(graph, chosen)
+    Search { level: Level::new(), kernel: None, progress, listing, nodes: None }
+        .graph(graph, chosen)
 }
 
 impl Search<'_> {
@@ -77,14 +89,15 @@ impl Search<'_> {
         let lots: Vec<_> = large.chunks(1).chain(small.chunks(LOT)).collect();
         let tallies = share_out(lots.len(), usize::MAX, Tally::default, |tally, lot| {
             for nodes in lots[lot] {
+                let search = Search { nodes: Some(nodes), ..self };
                 let arcs = arcs.renumbered(nodes, &position);
                 let chosen: Vec<bool> = nodes.iter().map(|&node| chosen[node as usize]).collect();
                 tally.add_cells(&if small::suits(&arcs) {
-                    self.small(&arcs, &chosen)?
+                    search.small(&arcs, &chosen)?
                 } else {
                     let incoming =
                         incoming.as_ref().map(|incoming| incoming.renumbered(nodes, &position));
-                    component::search(self, &arcs, incoming.as_ref(), &chosen)?
+                    component::search(search, &arcs, incoming.as_ref(), &chosen)?
                 });
             }
             Ok(())
@@ -93,8 +106,22 @@ impl Search<'_> {
     }
 
     fn small(self, arcs: &Adjacency, chosen: &[bool]) -> Result<Rows<Cell>> {
-        let cells = small::search(self.level, arcs, chosen);
+        let mut shells = self.listing.map(|_| Vec::new());
+        let cells = small::search(self.level, arcs, chosen, shells.as_mut());
+        if let Some((listing, shells)) = self.listing.zip(shells) {
+            let mut lists = listing.new_lists();
+            for source in (0..arcs.len()).filter(|&node| chosen[node]) {
+                let column = shells[source..].iter().step_by(arcs.len());
+                lists.push([source as u32], column.map(|&size| size.into()))?;
+            }
+            self.deliver(lists);
+        }
         self.progress.advance(f64::from(cells[0][0].count))?;
         Ok(cells)
+    }
+
+    fn deliver(self, mut lists: Lists) {
+        self.nodes.inspect(|nodes| lists.rename(nodes));
+        self.listing.inspect(|listing| listing.deliver(lists));
     }
 }

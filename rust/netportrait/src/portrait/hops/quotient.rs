@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use super::trees::Forest;
 use super::twins::{Apart, Twins, candidates};
-use crate::graph::{Adjacency, positions};
+use crate::graph::{Adjacency, Rows, positions};
 use crate::portrait::sources::count_sources;
 
 /// Walking down a tree costs its height at every step, which a few sources do not repay.
@@ -19,6 +19,8 @@ pub struct Quotient<'a> {
     pub weights: Vec<u32>,
     /// The first nodes are these classes; the paths that stand for trees follow.
     pub classes: Vec<Class>,
+    /// The members of each class that are sources.
+    pub sources: Adjacency,
     pub forest: Option<Forest>,
 }
 
@@ -28,8 +30,6 @@ pub struct Class {
     /// Its first member, in the original numbering.
     pub leader: u32,
     pub apart: Apart,
-    /// How many of its members are sources.
-    pub sources: u32,
     /// How many sources are in the trees below it.
     pub sources_below: u32,
 }
@@ -60,6 +60,12 @@ impl<'a> Quotient<'a> {
         Self::new(outgoing, chosen, &twins, None)
     }
 
+    /// Whether `node` stands for any source, or has one in its trees.
+    pub fn has_sources(&self, node: u32) -> bool {
+        let class = self.classes.get(node as usize);
+        class.is_some_and(|class| class.sources_below > 0 || !self.sources[node].is_empty())
+    }
+
     fn new(arcs: &'a Adjacency, chosen: &[bool], twins: &Twins, forest: Option<Forest>) -> Self {
         let core = (0..arcs.len() as u32)
             .filter(|&node| forest.as_ref().is_none_or(|f| f.is_in_core(node)));
@@ -70,18 +76,16 @@ impl<'a> Quotient<'a> {
         let new_class = |&leader: &u32| Class {
             leader,
             apart: twins.apart[leader as usize],
-            sources: 0,
             sources_below: forest.as_ref().map_or(0, |forest| forest.sources_below(leader)),
         };
-        let mut classes: Vec<Class> = leaders.iter().map(new_class).collect();
+        let classes: Vec<Class> = leaders.iter().map(new_class).collect();
         let mut weights = vec![0; leaders.len()];
-        for node in core {
-            let class = class_of[twins.leader[node as usize] as usize] as usize;
-            weights[class] += 1;
-            classes[class].sources += u32::from(chosen[node as usize]);
-        }
+        let members = core.map(|node| (class_of[twins.leader[node as usize] as usize], node));
+        members.clone().for_each(|(class, _)| weights[class as usize] += 1);
+        let sources =
+            Rows::group(leaders.len(), members.filter(|&(_, node)| chosen[node as usize]));
         if leaders.len() == arcs.len() {
-            return Self { arcs: Cow::Borrowed(arcs), weights, classes, forest };
+            return Self { arcs: Cow::Borrowed(arcs), weights, classes, sources, forest };
         }
 
         // A neighbour of one twin is a neighbour of all, so the arcs between leaders are enough.
@@ -102,6 +106,6 @@ impl<'a> Quotient<'a> {
                 reduced.push_row([above].into_iter().chain((node + 1..path.end).take(1)));
             }
         }
-        Self { arcs: Cow::Owned(reduced), weights, classes, forest }
+        Self { arcs: Cow::Owned(reduced), weights, classes, sources, forest }
     }
 }

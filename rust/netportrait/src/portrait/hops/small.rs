@@ -21,14 +21,20 @@ pub fn suits(arcs: &Adjacency) -> bool {
     arcs.len() <= if arcs.values().len() < 2 * arcs.len() { MAX_TREE_NODES } else { MAX_NODES }
 }
 
-/// The cells for the nodes that are `chosen`.
-pub fn search(level: Level, arcs: &Adjacency, chosen: &[bool]) -> Rows<Cell> {
+/// The cells for the nodes that are `chosen`. Any `table` receives the shells, distance by distance
+/// and node by node.
+pub fn search(
+    level: Level,
+    arcs: &Adjacency,
+    chosen: &[bool],
+    table: Option<&mut Vec<u16>>,
+) -> Rows<Cell> {
     dispatch!(level, simd => match arcs.len() {
-        ..=64 => grow_balls::<1, 64>(simd, arcs, chosen),
-        65..=128 => grow_balls::<2, 128>(simd, arcs, chosen),
-        129..=256 => grow_balls::<4, 256>(simd, arcs, chosen),
-        257..=384 => grow_balls::<6, MAX_NODES>(simd, arcs, chosen),
-        _ => grow_balls::<8, MAX_NODES>(simd, arcs, chosen),
+        ..=64 => grow_balls::<1, 64>(simd, arcs, chosen, table),
+        65..=128 => grow_balls::<2, 128>(simd, arcs, chosen, table),
+        129..=256 => grow_balls::<4, 256>(simd, arcs, chosen, table),
+        257..=384 => grow_balls::<6, MAX_NODES>(simd, arcs, chosen, table),
+        _ => grow_balls::<8, MAX_NODES>(simd, arcs, chosen, table),
     })
 }
 
@@ -38,6 +44,7 @@ fn grow_balls<const WORDS: usize, const NODES: usize>(
     simd: impl Simd,
     arcs: &Adjacency,
     chosen: &[bool],
+    mut table: Option<&mut Vec<u16>>,
 ) -> Rows<Cell> {
     let num_nodes = arcs.len().min(NODES);
     let padded = num_nodes.next_multiple_of(32).min(NODES);
@@ -58,6 +65,7 @@ fn grow_balls<const WORDS: usize, const NODES: usize>(
     is_source.iter_mut().zip(chosen).for_each(|(is_source, &is)| *is_source = is.into());
     let mut cells = Rows::with_capacity(24, 2 * num_nodes);
     cells.push_row([Cell { size: 1, count: count_sources(chosen) as u32 }]);
+    table.iter_mut().for_each(|table| table.extend(&sizes[..num_nodes]));
     loop {
         for node in 0..num_nodes {
             grown[node] = union(balls[node], &first_arcs[node], balls);
@@ -75,6 +83,7 @@ fn grow_balls<const WORDS: usize, const NODES: usize>(
             shells[node] = (new_sizes[node] - sizes[node]) * is_source[node];
             sizes[node] = new_sizes[node];
         }
+        table.iter_mut().for_each(|table| table.extend(&shells[..num_nodes]));
         let pairs: u32 = sizes[..padded].iter().copied().map(u32::from).sum();
         if !tally(simd, &shells[..padded], &mut cells) || pairs as usize == num_nodes * num_nodes {
             return cells;

@@ -4,27 +4,32 @@ use proptest::prelude::*;
 use rand::RngExt;
 
 use super::{Kernel, Search};
-use crate::portrait::{Portrait, Sources};
+use crate::portrait::{Portrait, Sources, shell_sizes};
 use crate::testing::{Sketch, levels, on_threads, seeded, sketches};
 use crate::{Error, Graph, Monitor, PortraitOptions, Progress, portrait};
 
 type Cells = BTreeMap<(u32, u32), u32>;
 
+fn shells_by_queue(graph: &Graph, source: u32) -> Vec<u32> {
+    let (mut seen, mut shells) = (vec![false; graph.num_nodes()], Vec::new());
+    let mut queue = VecDeque::from([(source, 0)]);
+    seen[source as usize] = true;
+    while let Some((node, distance)) = queue.pop_front() {
+        shells.resize(distance + 1, 0);
+        shells[distance] += 1;
+        for &next in graph.neighbors(node) {
+            if !std::mem::replace(&mut seen[next as usize], true) {
+                queue.push_back((next, distance + 1));
+            }
+        }
+    }
+    shells
+}
+
 fn by_queue(graph: &Graph, chosen: &[bool]) -> Cells {
     let mut cells = Cells::new();
     for source in (0..graph.num_nodes() as u32).filter(|&node| chosen[node as usize]) {
-        let (mut seen, mut shells) = (vec![false; graph.num_nodes()], Vec::new());
-        let mut queue = VecDeque::from([(source, 0)]);
-        seen[source as usize] = true;
-        while let Some((node, distance)) = queue.pop_front() {
-            shells.resize(distance + 1, 0);
-            shells[distance] += 1;
-            for &next in graph.neighbors(node) {
-                if !std::mem::replace(&mut seen[next as usize], true) {
-                    queue.push_back((next, distance + 1));
-                }
-            }
-        }
+        let shells = shells_by_queue(graph, source);
         (0..).zip(shells).for_each(|cell| *cells.entry(cell).or_default() += 1);
     }
     cells
@@ -36,7 +41,8 @@ fn check_every_kernel(graph: &Graph, chosen: &[bool]) {
         for kernel in
             [Kernel::Flood, Kernel::Wave, Kernel::Queue].map(Some).into_iter().chain([None])
         {
-            let search = Search { level, kernel, progress: Progress::NONE };
+            let search =
+                Search { level, kernel, progress: Progress::NONE, listing: None, nodes: None };
             let cells = on_threads(threads, || search.graph(graph, chosen)).unwrap();
             let found: Cells =
                 cells.entries().map(|(row, cell)| ((row, cell.size), cell.count)).collect();
@@ -67,6 +73,19 @@ proptest! {
         let mut rng = sketch.rng();
         let chosen: Vec<bool> = (0..sketch.num_nodes).map(|v| v == 7 || rng.random_bool(share * share)).collect();
         check_every_kernel(&sketch.graph(), &chosen);
+    }
+
+    #[test]
+    fn shell_sizes_match_a_queue(sketch in sketches(1..1200), count in 1..1500usize) {
+        let graph = sketch.graph();
+        let options = PortraitOptions { sources: Sources::Sample { count, seed: 1 }, ..Default::default() };
+        let sizes = shell_sizes(&[&graph], &options, Progress::NONE).unwrap().remove(0);
+        prop_assert_eq!(sizes.sources().len(), count.min(graph.num_nodes()));
+        for (index, &source) in sizes.sources().iter().enumerate() {
+            let mut expected = shells_by_queue(&graph, source);
+            expected.resize(sizes.num_rows().max(expected.len()), 0);
+            prop_assert_eq!(sizes.of(index), expected);
+        }
     }
 
     #[test]
@@ -109,7 +128,7 @@ fn far_columns_outside_the_dense_rows_are_kept() {
         (1..length + leaves).map(|node| [(node - 1).min(length - 1), node]).collect();
     let graph = Graph::from_edges((length + leaves) as usize, &edges).unwrap();
     let chosen: Vec<bool> = (0..length + leaves).map(|node| node <= length).collect();
-    let cells = super::search(&graph, &chosen, Progress::NONE).unwrap();
+    let cells = super::search(&graph, &chosen, None, Progress::NONE).unwrap();
     let found: Cells = cells.entries().map(|(row, cell)| ((row, cell.size), cell.count)).collect();
     assert!(found == by_queue(&graph, &chosen));
 }

@@ -10,8 +10,8 @@
 //! A profile `T` for every node would take N² space on a path. So each node passes its profile on
 //! to its tallest child, and only the other children store theirs, which takes O(N) in all.
 
+use super::recorder::Recorder;
 use crate::graph::{Adjacency, Rows};
-use crate::portrait::tally::Tally;
 use crate::{Progress, Result};
 
 const NO_PARENT: u32 = u32::MAX;
@@ -90,14 +90,14 @@ impl Forest {
         stored(&self.profiles, root).iter().rev().skip(1).copied()
     }
 
-    /// Tallies every source below `root`, given its shells, farthest first. `progress` stands for one
+    /// Records every source below `root`, given its shells, farthest first. `progress` stands for one
     /// source.
-    pub fn tally_below(
+    pub fn record_below(
         &self,
         root: u32,
         mut shells: Vec<u32>,
         chosen: &[bool],
-        out: &mut Streaks,
+        out: &mut Recorder,
         progress: Progress,
     ) -> Result<()> {
         let mut node = root;
@@ -106,15 +106,14 @@ impl Forest {
             let children = &self.children[node];
             let (leaves, branches) =
                 children.split_at(children.partition_point(|&c| self.children[c].is_empty()));
-            let num_leaves = leaves.iter().map(|&leaf| u32::from(chosen[leaf as usize])).sum();
             let descend =
-                |shells: &mut Vec<u32>, profile: &[u32], sources: u32, out: &mut Streaks| {
+                |shells: &mut Vec<u32>, profile: &[u32], nodes: &[u32], out: &mut Recorder| {
                     step_down(shells, profile);
-                    out.add(shells, sources);
-                    progress.advance(f64::from(sources))
+                    let sources = nodes.iter().copied().filter(|&node| chosen[node as usize]);
+                    progress.advance(f64::from(out.add(sources, shells)?))
                 };
-            if num_leaves > 0 {
-                descend(&mut with_room(&shells), &[1], num_leaves, out)?;
+            if leaves.iter().any(|&leaf| chosen[leaf as usize]) {
+                descend(&mut with_room(&shells), &[1], leaves, out)?;
             }
             let [others @ .., tallest] = branches else {
                 break;
@@ -127,12 +126,12 @@ impl Forest {
                 zip_depths(&mut profile, below, u32::wrapping_sub);
                 if chosen[child as usize] || self.sources_below(child) > 0 {
                     let mut shells = with_room(&shells);
-                    descend(&mut shells, below, u32::from(chosen[child as usize]), out)?;
+                    descend(&mut shells, below, &[child], out)?;
                     // Each level of this recursion needs a taller sibling, so it is O(√N) deep.
-                    self.tally_below(child, shells, chosen, out, progress)?;
+                    self.record_below(child, shells, chosen, out, progress)?;
                 }
             }
-            descend(&mut shells, &profile, u32::from(chosen[*tallest as usize]), out)?;
+            descend(&mut shells, &profile, &[*tallest], out)?;
             node = *tallest;
         }
         Ok(())
@@ -144,8 +143,8 @@ fn stored(profiles: &[Vec<u32>], node: u32) -> &[u32] {
 }
 
 /// A copy that can take a few steps down without moving.
-fn with_room(shells: &[u32]) -> Vec<u32> {
-    let mut copy = Vec::with_capacity(shells.len() + 8);
+pub fn with_room(shells: &[u32]) -> Vec<u32> {
+    let mut copy = Vec::with_capacity(shells.len() + 15);
     copy.extend(shells);
     copy
 }
@@ -162,57 +161,4 @@ fn step_down(shells: &mut Vec<u32>, profile: &[u32]) {
     zip_depths(&mut shells[..below_parent], profile, u32::wrapping_sub);
     shells.push(0);
     zip_depths(shells, profile, u32::wrapping_add);
-}
-
-/// Feeds a [`Tally`] with lists of shells. Along a path one list is much like the last, so a row is
-/// only written when its size changes.
-pub struct Streaks<'a> {
-    tally: &'a mut Tally,
-    /// Both farthest first, like the shells.
-    sizes: Vec<u32>,
-    sources: Vec<u32>,
-}
-
-impl<'a> Streaks<'a> {
-    const CHUNK: usize = 32;
-
-    pub fn new(tally: &'a mut Tally) -> Self {
-        Self { tally, sizes: Vec::new(), sources: Vec::new() }
-    }
-
-    fn add(&mut self, shells: &[u32], sources: u32) {
-        if shells.len() < Self::CHUNK {
-            let rows = shells.iter().rev().enumerate();
-            return rows.for_each(|(row, &size)| self.tally.add(row, size, sources));
-        }
-        if self.sizes.len() < shells.len() {
-            let room = std::iter::repeat_n(0, shells.len());
-            self.sizes.splice(..0, room.clone());
-            self.sources.splice(..0, room);
-        }
-        let streaks =
-            self.sizes.rchunks_mut(Self::CHUNK).zip(self.sources.rchunks_mut(Self::CHUNK));
-        for (chunk, (new, (sizes, counts))) in shells.rchunks(Self::CHUNK).zip(streaks).enumerate()
-        {
-            if new == sizes {
-                counts.iter_mut().for_each(|count| *count += sources);
-                continue;
-            }
-            let streaks = sizes.iter_mut().rev().zip(counts.iter_mut().rev());
-            for (row, (&new, (size, count))) in
-                (chunk * Self::CHUNK..).zip(new.iter().rev().zip(streaks))
-            {
-                self.tally.add(row, *size, *count);
-                (*size, *count) = (new, sources);
-            }
-        }
-    }
-}
-
-impl Drop for Streaks<'_> {
-    fn drop(&mut self) {
-        for (row, (&size, &sources)) in self.sizes.iter().zip(&self.sources).rev().enumerate() {
-            self.tally.add(row, size, sources);
-        }
-    }
 }

@@ -1,8 +1,9 @@
 //! Counting each source's lengths by bin.
 
+use super::block::Block;
 use super::lanes::LANES;
 use super::locator::Locator;
-use super::search::Block;
+use crate::portrait::listing::Listing;
 use crate::portrait::matrix::{Portrait, Scale};
 use crate::portrait::tally::Tally;
 use crate::{Error, Result};
@@ -33,12 +34,23 @@ impl Binner {
         Counts { tally: Tally::default(), sizes: vec![0; self.edges.len() * LANES] }
     }
 
-    pub fn add(&self, counts: &mut Counts, block: Block) {
+    pub fn add(&self, counts: &mut Counts, block: Block, listing: Option<&Listing>) -> Result<()> {
         if block.width == LANES {
             self.add_rows::<LANES>(counts, block.lengths);
         } else {
             self.add_rows::<1>(counts, block.lengths);
         }
+        let sizes = &mut counts.sizes[..self.edges.len() * block.width];
+        if let Some(listing) = listing {
+            let mut lists = listing.new_lists();
+            for (lane, &source) in block.sources.iter().enumerate() {
+                let column = sizes[lane..].iter().step_by(block.width);
+                lists.push([source], column.take(self.edges.len() - 1).copied())?;
+            }
+            listing.deliver(lists);
+        }
+        sizes.fill(0);
+        Ok(())
     }
 
     fn add_rows<const WIDTH: usize>(&self, counts: &mut Counts, lengths: &[f64]) {
@@ -54,7 +66,6 @@ impl Binner {
                 sizes.iter().for_each(|&size| counts.tally.add(bin, size, 1));
             }
         }
-        sizes.fill([0; WIDTH]);
     }
 
     pub fn portrait(

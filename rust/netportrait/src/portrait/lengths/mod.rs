@@ -11,6 +11,7 @@ mod batches;
 mod binner;
 mod bins;
 mod bits;
+mod block;
 mod dense;
 mod dijkstra;
 mod distinct;
@@ -31,9 +32,10 @@ pub(super) use bins::check_edges;
 pub use bins::{Bins, MAX_BINS};
 pub use distinct::DistinctLengths;
 
-use self::search::{Block, Found, Network};
+use self::block::{Found, KeptBlock};
+use self::search::Network;
 use self::{binner::Binner, dijkstra::Dijkstra, distinct::Collector, lanes::LANES};
-use super::{Portrait, PortraitOptions, Sources, are_weighted, each, shares};
+use super::{Listing, Portrait, PortraitOptions, Sources, are_weighted, each, shares};
 use crate::{Error, Graph, Progress, Result};
 
 const MIN_MEMORY: usize = 1_000_000;
@@ -46,13 +48,14 @@ const PILOT_LENGTHS: usize = 512;
 pub(super) fn portraits(
     graphs: &[&Graph],
     options: &PortraitOptions,
+    listings: &[Listing],
     progress: Progress,
 ) -> Result<Vec<Portrait>> {
     let plan = Plan::new(graphs, options)?;
     if let Bins::Edges(edges) = &options.bins {
         let (binner, share) = (Binner::new(edges.clone(), options.rtol), shares(graphs, progress));
-        return each(graphs, |_, graph| {
-            plan.bin(&plan.network(graph, progress)?, &binner, share(graph))
+        return each(graphs, |index, graph| {
+            plan.bin(&plan.network(graph, progress)?, &binner, listings.get(index), share(graph))
         });
     }
     let networks = each(graphs, |_, graph| plan.network(graph, progress))?;
@@ -61,8 +64,8 @@ pub(super) fn portraits(
     let binner = Binner::new(distinct.into_edges(&options.bins, options.rtol)?, options.rtol);
     let share = shares(graphs, progress.part(1.0 - first_pass));
     each(graphs, |index, graph| match &kept[index] {
-        Some(table) => table.bin(&binner, share(graph)),
-        None => plan.bin(&networks[index], &binner, share(graph)),
+        Some(table) => table.bin(&binner, listings.get(index), share(graph)),
+        None => plan.bin(&networks[index], &binner, listings.get(index), share(graph)),
     })
 }
 
@@ -117,23 +120,27 @@ impl Searched {
         let edges = self.distinct.merge(&other.distinct).into_edges(&options.bins, options.rtol)?;
         let binner = Binner::new(edges, options.rtol);
         Ok([
-            self.table.bin(&binner, progress.part(0.5))?,
-            other.table.bin(&binner, progress.part(0.5))?,
+            self.table.bin(&binner, None, progress.part(0.5))?,
+            other.table.bin(&binner, None, progress.part(0.5))?,
         ])
     }
 }
 
 /// The kept result of a search.
 struct Table {
-    /// Each with its width.
-    blocks: Vec<(Vec<f64>, usize)>,
+    blocks: Vec<KeptBlock>,
     num_nodes: usize,
     num_sources: usize,
     longest: f64,
 }
 
 impl Table {
-    fn bin(&self, binner: &Binner, progress: Progress) -> Result<Portrait> {
+    fn bin(
+        &self,
+        binner: &Binner,
+        listing: Option<&Listing>,
+        progress: Progress,
+    ) -> Result<Portrait> {
         // Each worker's counts must be merged, which a small table does not repay.
         let workers = self.num_nodes * self.num_sources / 100_000;
         let counts = crate::parallel::share_out(
@@ -141,8 +148,7 @@ impl Table {
             workers,
             || binner.counts(),
             |counts, index| {
-                let (lengths, width) = &self.blocks[index];
-                binner.add(counts, Block { lengths, width: *width });
+                binner.add(counts, self.blocks[index].block(), listing)?;
                 progress.check()
             },
         )?;
@@ -198,11 +204,14 @@ impl<'a> Plan<'a> {
         Network::new(graph, &self.options.sources.choose(graph)?, self.search_memory, progress)
     }
 
-    fn bin(&self, network: &Network, binner: &Binner, progress: Progress) -> Result<Portrait> {
-        let count = |counts: &mut _, found: Found| {
-            binner.add(counts, found.block);
-            Ok(())
-        };
+    fn bin(
+        &self,
+        network: &Network,
+        binner: &Binner,
+        listing: Option<&Listing>,
+        progress: Progress,
+    ) -> Result<Portrait> {
+        let count = |counts: &mut _, found: Found| binner.add(counts, found.block, listing);
         let (counts, longest) =
             network.search(self.search_memory, progress, || binner.counts(), count)?;
         binner.portrait(counts, network.arcs.len(), network.sources.len(), longest)
@@ -225,9 +234,7 @@ impl<'a> Plan<'a> {
                 share(graphs[index]),
                 new_state,
                 |(feeder, blocks), found| {
-                    blocks.extend(
-                        self.keeps.then(|| (found.block.lengths.to_vec(), found.block.width)),
-                    );
+                    blocks.extend(self.keeps.then(|| found.block.keep()).transpose()?);
                     feeder.add(found.block.lengths, progress)
                 },
             )?;

@@ -5,8 +5,9 @@
 
 use std::iter::successors;
 
+use super::block::Found;
 use super::dijkstra::{Arcs, Dijkstra};
-use super::search::{Found, Network};
+use super::search::Network;
 use crate::graph::{Adjacency, Traversal};
 use crate::{Progress, Result};
 
@@ -47,9 +48,9 @@ pub fn useful_arcs(
 
     let new_state = || (vec![usize::MAX; arcs.len()], Vec::new());
     let keep_useful = |(place, kept): &mut (Vec<usize>, Vec<_>), found: Found| {
-        let Found { sources, nodes, block } = found;
+        let Found { nodes, block } = found;
         nodes.iter().enumerate().for_each(|(row, &node)| place[node as usize] = row);
-        for (lane, &source) in sources.iter().enumerate() {
+        for (lane, &source) in block.sources.iter().enumerate() {
             let is_useful = |&&(target, length): &&(u32, f64)| {
                 let row = place[target as usize];
                 nodes.get(row) != Some(&target)

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use fearless_simd::Level;
 
 use super::batches::in_batches;
+use super::block::Found;
 use super::dense::Square;
 use super::dijkstra::Arcs;
 use super::lanes::{LANES, Lanes};
@@ -15,13 +16,6 @@ use crate::graph::Rows;
 use crate::parallel::share_out;
 use crate::portrait::sources::count_sources;
 use crate::{Graph, Progress, Result};
-
-/// Lengths from `width` sources, interleaved. Those of missing paths are infinite or left out.
-#[derive(Clone, Copy)]
-pub struct Block<'a> {
-    pub lengths: &'a [f64],
-    pub width: usize,
-}
 
 /// A graph made ready for searching.
 pub struct Network {
@@ -104,12 +98,4 @@ impl Network {
         let longest = workers.iter().map(|(worker, _)| worker.longest).fold(0.0, f64::max);
         Ok((workers.into_iter().map(|(_, state)| state).collect(), longest))
     }
-}
-
-/// The result of one search from one or more sources.
-pub struct Found<'a> {
-    pub sources: &'a [u32],
-    /// The nodes that the rows of `block` belong to.
-    pub nodes: &'a [u32],
-    pub block: Block<'a>,
 }

@@ -3,8 +3,9 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 use rand::RngExt;
 
+use super::block::Found;
 use super::locator::Locator;
-use super::search::{Found, Network};
+use super::search::Network;
 use super::sort::sort_distinct;
 use super::{Bins, DistinctLengths};
 use crate::testing::{Sketch, levels, on_threads, seeded, sketches};
@@ -44,8 +45,8 @@ fn check_search(graph: &Graph) {
     {
         let network =
             Network::new(graph, &vec![true; n], memory, Progress::NONE).unwrap().at_level(level);
-        let keep = |rows: &mut BTreeMap<_, _>, Found { sources, nodes, block }: Found| {
-            for (lane, &source) in sources.iter().enumerate() {
+        let keep = |rows: &mut BTreeMap<_, _>, Found { nodes, block }: Found| {
+            for (lane, &source) in block.sources.iter().enumerate() {
                 let row = rows.entry(source).or_insert(vec![f64::INFINITY; n]);
                 nodes
                     .iter()

@@ -3,11 +3,12 @@
 
 use fearless_simd::dispatch;
 
+use super::block::{Block, Found};
 use super::dense::Square;
 use super::dijkstra::{Arcs, Dijkstra};
 use super::lanes::{LANES, Lanes};
 use super::order::Order;
-use super::search::{Block, Found, Network};
+use super::search::Network;
 use super::sweep::{Effort, Sweep};
 use crate::{Error, Progress, Result};
 
@@ -61,8 +62,8 @@ impl<'a> Worker<'a> {
         } else {
             return self.one_by_one(sources, progress, visit);
         };
-        let block = Block { lengths: bytemuck::cast_slice(&self.table), width: LANES };
-        visit(Found { sources, nodes, block })
+        let block = Block { sources, lengths: bytemuck::cast_slice(&self.table), width: LANES };
+        visit(Found { nodes, block })
     }
 
     /// Returns whether the table is complete.
@@ -110,8 +111,8 @@ impl<'a> Worker<'a> {
             lengths.clear();
             lengths.extend(self.dijkstra.found());
             self.longest = self.longest.max(lengths[lengths.len() - 1]);
-            let block = Block { lengths: &lengths, width: 1 };
-            visit(Found { sources, nodes: &self.dijkstra.settled, block })?;
+            let block = Block { sources, lengths: &lengths, width: 1 };
+            visit(Found { nodes: &self.dijkstra.settled, block })?;
         }
         Ok(())
     }
