@@ -3,6 +3,7 @@
 import json
 import re
 import runpy
+import sys
 from collections import namedtuple
 from pathlib import Path
 
@@ -54,10 +55,16 @@ def run(tmp_path, monkeypatch, capsys):
 def test_every_script_has_a_test():
     scripts = {path.stem for path in (ROOT / "examples").glob("*.py")} - {"common"}
     assert {f"test_{name}" for name in scripts} <= set(globals())
+    # A script's folder comes first on the path, where such a name would break every other script.
+    assert not scripts & sys.stdlib_module_names
 
 
 def test_gallery(run):
     assert_tables_match(run("gallery"), rel=0.25)
+
+
+def test_what_is_a_portrait(run):
+    assert_tables_match(run("what_is_a_portrait"))
 
 
 def test_first_portraits(run, shared):
@@ -102,8 +109,8 @@ def test_cayley_tree(run):
     assert "number of labellings: True" in result.text
 
 
-def test_compression(run, shared):
-    assert_tables_match(run("compression", shared / "data"))
+def test_best_model(run, shared):
+    assert_tables_match(run("best_model", shared / "data"))
 
 
 def test_classify(run, shared):

@@ -20,8 +20,9 @@ def run(options: Namespace) -> None:
         options.output_format = options.output_format or output.format_of(options.output)
     if picture:
         from netportrait import plot
+        from netportrait.plot._axes import blank_figure
 
-        figure, kind = plot._blank_figure(os.path.splitext(picture)[1])
+        figure, kind = blank_figure(os.path.splitext(picture)[1])
 
     command = import_module(f"netportrait._cli.commands.{options.command.replace('-', '_')}")
     result, draw = command.run(options)
