@@ -1,3 +1,4 @@
+import json
 import os
 from pathlib import Path
 
@@ -15,3 +16,9 @@ def shared():
     if not folder:
         pytest.skip("NETPORTRAIT_SHARED does not name the folder of reference data")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def expected():
+    """Loads a file of values from an independent implementation."""
+    return lambda name: json.loads((Path(__file__).parent / f"expected/{name}.json").read_text())

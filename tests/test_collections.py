@@ -3,9 +3,8 @@
 import os
 import signal
 import weakref
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import InterpreterPoolExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from itertools import pairwise
-from multiprocessing import get_context
 
 import networkx as nx
 import numpy as np
@@ -52,6 +51,46 @@ def test_shared_bins_equal_the_call_with_those_edges():
     assert pairwise_divergence(STACK, weight=True, bins=9, binning="shared").tolist() == expected
     assert pairwise_divergence(shared).tolist() == expected
     assert pairwise_divergence(shared, STACK, weight=True).tolist() == expected
+
+
+def test_a_ready_portrait_leaves_the_other_pairs_alone():
+    items = [STACK[0], portrait(9 * STACK[1], weight=True), *STACK[2:5]]
+    expected = np.array([[portrait_divergence(a, b, weight=True) for b in items] for a in items])
+    with ThreadPoolExecutor(2) as pool:
+        for options in ({"weight": True}, {"weight": True, "executor": pool}):
+            assert np.array_equal(pairwise_divergence(items, **options), expected)
+            assert np.array_equal(consecutive_divergence(items, **options), expected.diagonal(1))
+            across = pairwise_divergence(items[:3], items[3:], **options)
+            assert np.array_equal(across, expected[:3, 3:])
+
+
+@pytest.mark.parametrize(
+    "option", [{"bins": 100}, {"rtol": 1e-13}, {"memory": 1e9}, {"binning": "pair"}]
+)
+def test_an_option_for_weights_needs_them(option):
+    with pytest.raises(ValueError, match=f"{min(option)}= is for weighted graphs"):
+        pairwise_divergence(GRAPHS, **option)
+
+
+@pytest.mark.parametrize(
+    "option",
+    [{"sources": 5}, {"rtol": 1e-4}, {"memory": 1e9}, {"directed": True}, {"weight": False}],
+)
+def test_an_option_that_ready_portraits_cannot_follow(option):
+    with pytest.raises(ValueError, match=f"{min(option)}="):
+        pairwise_divergence(portraits(STACK, weight=True), resolution=4, **option)
+
+
+def test_batches_change_nothing(monkeypatch):
+    items = [portrait(GRAPHS[0]), *GRAPHS]
+    options = {"sources": 8, "rng": 1, "resolution": 2}
+    expected, reported = pairwise_divergence(items, items, **options), []
+    monkeypatch.setattr("netportrait._portraits.request.BATCH", 100)
+    found = pairwise_divergence(items, items, **options, progress=reported.append)
+    assert np.array_equal(found, expected)
+    assert (reported, reported[-1]) == (sorted(reported), 1)
+    with pytest.raises(ValueError, match=r"graph 7: .*no nodes"):
+        portraits([*GRAPHS[:7], nx.Graph(), *GRAPHS])
 
 
 def test_distances_go_straight_into_scipy_and_scikit_learn():
@@ -137,8 +176,13 @@ def test_thread_pool():
 
 
 def test_process_pool():
-    with ProcessPoolExecutor(2, get_context("spawn")) as executor:
+    with ProcessPoolExecutor(2) as executor:
         check_executor(executor)
+
+
+def test_an_interpreter_pool_is_refused():
+    with InterpreterPoolExecutor(1) as executor, pytest.raises(TypeError, match="ThreadPool"):
+        portrait(GRAPHS[0], executor=executor)
 
 
 @pytest.fixture(scope="module")

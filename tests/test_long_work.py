@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
@@ -82,6 +82,21 @@ def test_ctrl_c_stops_the_work_and_the_next_call_is_good(name):
 def test_an_error_in_the_callback_stops_the_work(name):
     with pytest.raises(ZeroDivisionError):
         LONG_CALLS[name](progress=lambda done: 1 / 0)
+
+
+def test_an_error_stops_the_last_task_of_a_thread_executor(monkeypatch):
+    def interrupted(future):
+        while not future.running():
+            time.sleep(0.01)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Future, "result", interrupted)
+    graph = random_graph(300_000)
+    with ThreadPoolExecutor(1) as executor:
+        with pytest.raises(KeyboardInterrupt):
+            portrait(graph, executor=executor)
+        pressed = time.monotonic()
+    assert time.monotonic() - pressed < 2
 
 
 def test_progress_rises_to_one():

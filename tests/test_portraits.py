@@ -1,7 +1,6 @@
 """Unweighted portraits and the measures on them."""
 
 import csv
-import json
 import pickle
 from collections import Counter
 from pathlib import Path
@@ -93,7 +92,7 @@ def test_by_distance():
         ({"threads": 0}, ValueError, "threads must be"),
         ({"progress": "yes"}, TypeError, "progress must be"),
         ({"executor": 4}, TypeError, "executor must be"),
-        ({"weights": True}, TypeError, "unexpected keyword 'weights'"),
+        ({"weights": True}, TypeError, "unexpected keyword argument 'weights'"),
     ],
 )
 def test_bad_options_are_named(options, error, message):
@@ -147,15 +146,17 @@ def test_saving_and_damaged_files(tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
-def test_independent_values(shared):
-    expected = json.loads((shared / "expected/divergences.json").read_text())
-    for case in expected["unweighted"]:
+def test_independent_values(expected):
+    for case in expected("divergences")["unweighted"]:
         a, b = (eval(call, vars(nx)) for call in case.pop("networkx graphs"))
         coarse = case.pop("js, resolution=2")
         assert portrait_divergence(a, b, resolution=2) == pytest.approx(coarse, abs=1e-12)
         for measure, value in case.items():
             assert portrait_divergence(a, b, measure=measure) == pytest.approx(value, abs=1e-12)
-    for case in expected["multiplex"]:
+
+
+def test_independent_values_on_multiplexes(shared, expected):
+    for case in expected("divergences")["multiplex"]:
         rows = np.loadtxt(shared / "data/multiplex" / case["file"], dtype=str)
         a, b = (Graph.from_edges(rows[rows[:, 0] == str(layer), 1:3]) for layer in case["layers"])
         for measure in ["js", "js-2018"]:

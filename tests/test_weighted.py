@@ -1,6 +1,5 @@
 """Weighted portraits, which must not depend on the unit."""
 
-import json
 from bisect import bisect_right
 from fractions import Fraction
 
@@ -106,7 +105,7 @@ def test_sampled_edges_share_the_lengths_out_evenly():
     assert sampled != portrait(graph, bins=10)
     shares = np.histogram(np.unique(lengths[np.isfinite(lengths)]), sampled.bin_edges)[0]
     assert shares / shares.mean() == pytest.approx(1, abs=0.02)
-    assert sampled == portrait(graph, bins=sampled.bin_edges)
+    assert sampled == portrait(graph, bins=sampled.bin_edges, rtol=1e-13)
 
 
 def test_the_cases_that_other_tools_get_wrong():
@@ -138,7 +137,7 @@ def test_portraits_carry_their_edges():
 
 def test_options_are_never_dropped_in_silence():
     graph, plain = path(1, 5, 0.5), nx.path_graph(4)
-    with pytest.raises(ValueError, match=r"bins=? is for weighted graphs"):
+    with pytest.raises(ValueError, match=r"bins= is for weighted graphs"):
         portrait_divergence(plain, plain, bins=5)
     with pytest.raises(ValueError, match="unweighted portrait"):
         portrait_divergence(portrait(plain), portrait(plain), weight=True)
@@ -192,8 +191,8 @@ def test_a_sum_that_overflows_is_an_error():
         portrait(path(1e308, 1e308))
 
 
-def test_independent_values(shared):
-    for case in json.loads((shared / "expected/divergences.json").read_text())["weighted"]:
+def test_independent_values(expected):
+    for case in expected("divergences")["weighted"]:
         a, b = (eval(call, vars(nx)) for call in case.pop("networkx graphs"))
-        expected = case.pop("js")
-        assert portrait_divergence(a, b, weight=True, **case) == pytest.approx(expected, abs=1e-12)
+        value = case.pop("js")
+        assert portrait_divergence(a, b, weight=True, **case) == pytest.approx(value, abs=1e-12)

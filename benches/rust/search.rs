@@ -62,8 +62,7 @@ fn main() {
         ("components of 10 nodes", changed(|[a, b]| [a, a / 10 * 10 + b % 10]), false, uniform),
         ("components of 2 nodes", changed(|[a, _]| [a, a ^ 1]), false, uniform),
     ];
-    let options =
-        PortraitOptions { bins: Bins::Edges(vec![0.0, f64::INFINITY]), ..Default::default() };
+    let options = PortraitOptions::default().with_bins(Bins::Edges(vec![0.0, f64::INFINITY]));
     println!("| Graph | netportrait | Dijkstra |\n| --- | --- | --- |");
     for (name, edges, directed, weight) in cases {
         let graph = weighted(N, &edges, directed, weight);

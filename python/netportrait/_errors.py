@@ -1,6 +1,6 @@
 """Errors whose mentions of options and graphs stay data, for each front end to spell."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from netportrait._core import value_error
@@ -57,8 +57,15 @@ def placed(place: str, error: Exception) -> Exception:
     return value_error([f"{place}: ", *parts_of(error)]).with_traceback(error.__traceback__)
 
 
-def renamed(error: ValueError, name_of: Callable[[int], str | int]) -> ValueError:
-    """The same error with other names for the graphs, which the core knows by position alone."""
-    if not any(isinstance(part, int) for part in parts_of(error)):
+def renamed(error: ValueError, names: Sequence[str | int]) -> ValueError:
+    """The same error with `names` for the graphs, which the core knows by position alone.
+
+    Without names there is only one graph, and nothing to say of its place.
+    """
+    parts = parts_of(error)
+    place = next((index for index, part in enumerate(parts) if isinstance(part, int)), None)
+    if place is None:
         return error
-    return value_error([name_of(p) if isinstance(p, int) else p for p in parts_of(error)])
+    if not names:
+        return value_error(parts[place + 2 :])
+    return value_error([names[part] if isinstance(part, int) else part for part in parts])

@@ -11,6 +11,7 @@ from netportrait._convert.libraries import from_library, library_of
 from netportrait._convert.matrices import from_matrix, is_matrix
 from netportrait._convert.network import Conversion, Network, build
 from netportrait._convert.pairs import from_pairs
+from netportrait._convert.weights import aligned
 from netportrait._core import Graph as CoreGraph
 from netportrait._types import (
     Combine,
@@ -327,5 +328,6 @@ def _unpickle(
     origin: str | None = None,
 ) -> Graph:
     # Stored pickles name this function, and those of version 1 have its first five arguments.
+    lengths = None if lengths is None else aligned(lengths)
     network = build((labels, edges.astype("int64"), lengths, directed), sides, Conversion())
     return Graph._wrap(network._replace(inverted=inverted, origin=origin))

@@ -1,16 +1,14 @@
 """Tests of graphs and divergences against a null model."""
 
 import os
-from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any, Literal, cast, get_args
+from typing import Any, Literal, NamedTuple, cast, get_args
 
 from netportrait import _core
-from netportrait._executor import Cluster
-from netportrait._graph import Graph
-from netportrait._portraits.inputs import BINS, MEMORY, RTOL, Options, blaming, converted, sample_of
+from netportrait._convert.network import Conversion
+from netportrait._portraits.request import Request
 from netportrait._portraits.result import Portrait
+from netportrait._portraits.settings import Settings, sample_of
 from netportrait._rng import draw_seed, generator
 from netportrait._sample import as_count
 from netportrait._types import (
@@ -28,8 +26,16 @@ from netportrait._work import Work
 
 type Alternative = Literal["two-sided", "less", "greater"]
 
-# Each task runs the chain to the hub again, so there are only enough to even out the load.
-TASKS_PER_SLOT = 3
+
+class Design(NamedTuple):
+    """What a test draws, and what rejects."""
+
+    model: Model
+    n_resamples: int
+    steps_per_edge: float | None
+    seed: int
+    alternative: Alternative | None
+    randomize: str
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -86,9 +92,9 @@ def null_test(
     weight: Weight = None,
     reciprocal: bool | None = None,
     directed: bool | None = None,
-    bins: Bins = BINS,
-    rtol: float = RTOL,
-    memory: float = MEMORY,
+    bins: Bins | None = None,
+    rtol: float | None = None,
+    memory: float | None = None,
     sources: int | None = None,
     threads: int | None = None,
     progress: Progress = None,
@@ -136,59 +142,26 @@ def null_test(
         and not os.path.exists(other)
     ):
         raise TypeError(f"the second argument is another graph; pass model={other!r}")
-    given = {"graph": graph} if other is None else {"graph": graph, "other": other}
-    graphs = []
-    for name, item in converted(given.items(), weight, reciprocal, directed):
-        if not isinstance(item, Graph):
-            raise TypeError(f"{name} is a Portrait, which cannot be sampled; pass its graph")
-        graphs.append(item)
     rng = generator(rng)
     n_resamples = as_count("n_resamples", n_resamples)
-    sampling = (model, n_resamples, steps_per_edge, draw_seed(rng))
-    options = Options(bins, rtol, memory, sample_of(sources, rng))
-    settings = (sampling, alternative, randomize, options, (measure, resolution))
-    test = _prepare(graphs, settings)
-
-    with blaming(list(given)), Work(threads, progress) as work:
-        if executor is None:
-            outcome = test.run(work)
-        else:
-            cluster = Cluster(executor, threads)
-            values = _spread(cluster, graphs, settings, n_resamples + 1, work.reached)
-            if other is None:
-                outcome = test.conclude_one([value._core for value in values], Work(threads))
-            else:
-                outcome = test.conclude_two(values)
-    return NullTestResult(*outcome, cast(Model, model.lower()), measure)
+    design = Design(model, n_resamples, steps_per_edge, draw_seed(rng), alternative, randomize)
+    how = Conversion(weight, reciprocal, directed)
+    settings = Settings(bins, rtol, memory, sample_of(sources, rng), measure, resolution)
+    with Request(how, settings, Work(threads, progress), executor) as request:
+        given = {"graph": graph} if other is None else {"graph": graph, "other": other}
+        for name, item in given.items():
+            if isinstance(item, Portrait):
+                raise TypeError(f"{name} is a Portrait, which cannot be sampled; pass its graph")
+            request.add(name, item)
+        outcome = _run(request, design)
+    return NullTestResult(*outcome, cast(Model, model.lower()), cast(Measure, measure.lower()))
 
 
-def _prepare(graphs: list[Graph], settings: tuple[Any, ...]) -> _core.NullTest:
-    return _core.NullTest([graph._core for graph in graphs], *settings)
-
-
-def _spread(
-    cluster: Cluster,
-    graphs: list[Graph],
-    settings: tuple[Any, ...],
-    members: int,
-    report: Callable[[float], object],
-) -> list[Any]:
-    """The portraits or divergences of the observed graphs and their samples, from an executor."""
-    parts = min(members, TASKS_PER_SLOT * cluster.slots)
-    bounds = pairwise(members * part // parts for part in range(parts + 1))
-    shared = cluster.share((graphs, settings))
-    values: list[Any] = []
-    for part in cluster.starmap(_members, ((shared, *ends, cluster.work) for ends in bounds)):
-        values += part
-        report(len(values) / members)
-    return values
-
-
-def _members(
-    shared: tuple[list[Graph], tuple[Any, ...]], start: int, stop: int, work: Work
-) -> list[Portrait] | list[float]:
-    graphs, settings = shared
-    test = _prepare(graphs, settings)
-    if len(graphs) == 2:
-        return test.divergences(start, stop, work)
-    return [Portrait(core) for core in test.portraits(start, stop, work)]
+def _run(request: Request, design: Design) -> tuple[Any, Any, Any, Floats, Alternative]:
+    test = _core.NullTest(request.items, design, request.settings)
+    if request.cluster is None:
+        return test.run(request.work)
+    values = request.cluster.null_members(request.items, design, request.settings, request.work)
+    if len(request.items) == 2:
+        return test.conclude_two(values)
+    return test.conclude_one([value._core for value in values], Work(request.work.threads))

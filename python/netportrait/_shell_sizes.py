@@ -7,7 +7,7 @@ from netportrait import _core
 from netportrait._convert.network import Conversion
 from netportrait._errors import Option, invalid
 from netportrait._graph import convert
-from netportrait._portraits.inputs import BINS, MEMORY, RTOL, sample_of
+from netportrait._portraits.settings import Sample, Settings, sample_of
 from netportrait._types import Bins, GraphLike, Integers, Progress, Rng, Weight
 from netportrait._work import Work
 
@@ -18,9 +18,9 @@ def shell_sizes(
     weight: Weight = None,
     reciprocal: bool | None = None,
     directed: bool | None = None,
-    bins: Bins = BINS,
-    rtol: float = RTOL,
-    memory: float = MEMORY,
+    bins: Bins | None = None,
+    rtol: float | None = None,
+    memory: float | None = None,
     sources: int | Iterable[Hashable] | None = None,
     rng: Rng = None,
     threads: int | None = None,
@@ -65,7 +65,7 @@ def shell_sizes(
     array([[1, 2]])
     """
     network = convert(graph, Conversion(weight, reciprocal, directed))
-    chosen: tuple[int, int] | list[int] | None
+    chosen: Sample | list[int] | None
     if isinstance(sources, Iterable) and not isinstance(sources, str | Integral):
         chosen = _positions(sources, network.labels)
     else:
@@ -75,7 +75,7 @@ def shell_sizes(
             t"{Option('rng')} draws sources, so it needs a number for {Option('sources')}"
         )
     with Work(threads, progress) as work:
-        return _core.shell_sizes(network.core, (bins, rtol, memory, chosen), work)
+        return _core.shell_sizes(network.core, Settings(bins, rtol, memory, chosen), work)
 
 
 def _positions(nodes: Iterable[Hashable], labels: Sequence[Hashable]) -> list[int]:

@@ -135,7 +135,7 @@ def _portraits(command: ArgumentParser, measures: bool) -> Add:
         )
         add("--resolution", type=float, metavar="R", help="merge shell sizes, R to a doubling")
     add("--bins", type=_bins, help="with weights: a count (default: 100), sturges, fd or 0,1,5,inf")
-    add("--rtol", type=float, help="lengths this close are one length (default: 1e-13)")
+    add("--rtol", type=float, help="lengths this close are one length (default: from the lengths)")
     add("--memory", type=float, metavar="BYTES", help="for weighted lengths (default: 1e9)")
     add("--sources", type=count, metavar="N", help="search from N random nodes only")
     _seed(add)

@@ -89,8 +89,10 @@ def _export_networkx(graph: Any, weight: Weight) -> Export:
         targets = map({label: index for index, label in enumerate(labels)}.__getitem__, targets)
     sources = np.arange(len(labels)).repeat(np.fromiter(map(len, rows), np.int64, len(labels)))
     edges = np.column_stack([sources, np.fromiter(targets, np.int64, len(sources))])
-    # An undirected edge is listed from both of its ends.
-    kept = np.flatnonzero(graph.is_directed() | (edges[:, 0] < edges[:, 1]))
+    # An undirected edge is listed from both of its ends. Loops show only whether weights are
+    # similarities, so a function is not troubled with them.
+    order = np.less if callable(weight) else np.less_equal
+    kept = np.flatnonzero(graph.is_directed() | order(edges[:, 0], edges[:, 1]))
     edges = edges.take(kept, axis=0)
 
     payloads: list[Any] = []

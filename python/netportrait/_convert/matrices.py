@@ -7,6 +7,7 @@ import numpy as np
 
 from netportrait import _core
 from netportrait._convert.network import Conversion, Network
+from netportrait._convert.weights import aligned
 from netportrait._errors import Hint, invalid
 
 
@@ -47,10 +48,10 @@ def _check(matrix: Any, how: Conversion) -> None:
 def _square(matrix: Any) -> Any:
     if isinstance(matrix, np.ndarray):
         is_bytes = matrix.dtype.kind in "bu" and matrix.dtype.itemsize == 1
-        return np.ascontiguousarray(matrix, np.uint8 if is_bytes else np.float64)
+        return aligned(matrix, np.uint8 if is_bytes else np.float64)
     sparse = matrix.tocsr()
     starts, columns = (index.astype(np.uint32) for index in (sparse.indptr, sparse.indices))
-    return starts, columns, np.ascontiguousarray(sparse.data, np.float64)
+    return starts, columns, aligned(sparse.data, np.float64)
 
 
 def _two_mode(matrix: Any) -> Any:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netportrait._convert.network import Conversion, Network, build
-from netportrait._convert.weights import as_floats
+from netportrait._convert.weights import aligned, as_floats
 from netportrait._core import MAX_NODES
 from netportrait._types import Integers
 
@@ -70,7 +70,7 @@ def _indexed(edges: NDArray[Any], num_nodes: int | None) -> tuple[range, Integer
         if not whole.all():
             index = whole.argmin()
             raise ValueError(f"edge {index} is {edges[index].tolist()}, not a pair of node indices")
-    edges = np.ascontiguousarray(edges, np.int64)
+    edges = aligned(edges, np.int64)
     if num_nodes is None:
         num_nodes = int(edges.max(initial=-1)) + 1
     if not 0 <= num_nodes < 2**63:

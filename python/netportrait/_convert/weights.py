@@ -53,7 +53,7 @@ def as_floats(values: Any, labels: Sequence[Hashable], edges: NDArray[Any]) -> F
     with suppress(ValueError):
         array = np.asarray(values)
         if array.dtype.kind in "biuf" and array.ndim == 1:
-            return np.ascontiguousarray(array, np.float64)
+            return aligned(array)
 
     def number(value: Any, edge: NDArray[Any]) -> float:
         if edge[0] == edge[1]:
@@ -66,6 +66,12 @@ def as_floats(values: Any, labels: Sequence[Hashable], edges: NDArray[Any]) -> F
         raise ValueError(f"edge ({source!r}, {target!r}) has {problem}")
 
     return np.array(list(map(number, values, edges, strict=True)), np.float64)
+
+
+def aligned(array: NDArray[Any], dtype: type = np.float64) -> NDArray[Any]:
+    """As the core reads arrays. Those that came over a network, or from a buffer, may not be."""
+    array = np.ascontiguousarray(array, dtype)
+    return array if array.flags.aligned else array.copy()
 
 
 def no_such_attribute(name: object, present: Iterable[object]) -> ValueError:

@@ -1,25 +1,42 @@
 """Divergences of one pair of graphs, and of many."""
 
-from itertools import chain, count
-from operator import length_hint
-from typing import Unpack, get_args
-
 from netportrait import _core
-from netportrait._portraits.inputs import DEFAULTS, Graphs, Settings, conversion, converted, members
-from netportrait._portraits.local import Comparison, Lot, check_comparable, search
-from netportrait._portraits.pipeline import Pipeline
+from netportrait._convert.network import Conversion
+from netportrait._portraits.request import Request
 from netportrait._portraits.result import Portrait
-from netportrait._types import Binning, Floats, GraphLike, Measure
+from netportrait._portraits.settings import Settings, sample_of
+from netportrait._types import (
+    Binning,
+    Bins,
+    Executor,
+    Floats,
+    GraphLike,
+    Graphs,
+    Measure,
+    Progress,
+    Rng,
+    Weight,
+)
 from netportrait._work import Work
 
 
 def portrait_divergence(
-    a: GraphLike,
-    b: GraphLike,
+    a: GraphLike | Portrait,
+    b: GraphLike | Portrait,
     *,
     measure: Measure = "js",
     resolution: float | None = None,
-    **settings: Unpack[Settings],
+    weight: Weight = None,
+    reciprocal: bool | None = None,
+    directed: bool | None = None,
+    bins: Bins | None = None,
+    rtol: float | None = None,
+    memory: float | None = None,
+    sources: int | None = None,
+    rng: Rng = None,
+    threads: int | None = None,
+    progress: Progress = None,
+    executor: Executor = None,
 ) -> float:
     """How different two graphs are, at all scales: by default from 0 (equal portraits) to 1.
 
@@ -35,9 +52,12 @@ def portrait_divergence(
     resolution
         Merge shell sizes k with the same floor(resolution * log2(k)). A value of 8 removes most of
         the noise in large graphs, and is needed with `sources=`.
-    **settings
-        Any keyword of `portrait`: weight, reciprocal, directed, bins, rtol, memory, sources, rng,
-        threads, progress, executor.
+    weight, reciprocal, directed, bins, rtol, memory, sources, rng, threads, progress, executor
+        As for `portrait`.
+
+    Returns
+    -------
+    float
 
     Examples
     --------
@@ -50,58 +70,105 @@ def portrait_divergence(
     ----------
     Bagrow and Bollt, Applied Network Science 4, 45 (2019).
     """
-    comparison = (measure, resolution)
-    return _core.divergence(*_pair(a, b, comparison, settings), comparison)
+    how = Conversion(weight, reciprocal, directed)
+    settings = Settings(bins, rtol, memory, sample_of(sources, rng), measure, resolution)
+    with Request(how, settings, Work(threads, progress), executor) as request:
+        request.add("the first graph", a)
+        request.add("the second graph", b)
+        first, second = request.portraits()
+        return _core.divergence(first, second, settings)
 
 
 def divergence_by_distance(
-    a: GraphLike,
-    b: GraphLike,
+    a: GraphLike | Portrait,
+    b: GraphLike | Portrait,
     *,
     measure: Measure = "js",
     resolution: float | None = None,
-    **settings: Unpack[Settings],
+    weight: Weight = None,
+    reciprocal: bool | None = None,
+    directed: bool | None = None,
+    bins: Bins | None = None,
+    rtol: float | None = None,
+    memory: float | None = None,
+    sources: int | None = None,
+    rng: Rng = None,
+    threads: int | None = None,
+    progress: Progress = None,
+    executor: Executor = None,
 ) -> Floats:
     """At which scale two graphs differ: one value for each distance, or each bin.
 
-    For the Jensen-Shannon measures and "total-variation" these are the terms of the sum (for
-    "js-distance", of its square). For "ks" they are the statistics of the rows. The parameters are
-    those of `portrait_divergence`.
+    Parameters
+    ----------
+    a, b, measure, resolution
+        As for `portrait_divergence`.
+    weight, reciprocal, directed, bins, rtol, memory, sources, rng, threads, progress, executor
+        As for `portrait`.
 
+    Returns
+    -------
+    numpy.ndarray
+        For the Jensen-Shannon measures and "total-variation", the terms of the sum (for
+        "js-distance", of its square). For "ks", the statistics of the rows.
+
+    Examples
+    --------
     >>> import rustworkx as rx
     >>> divergence_by_distance(rx.generators.path_graph(3), rx.generators.cycle_graph(3)).round(3)
     array([0.   , 0.195, 0.111])
     """
-    comparison = (measure, resolution)
-    return _core.divergence_by_distance(*_pair(a, b, comparison, settings), comparison)
+    how = Conversion(weight, reciprocal, directed)
+    settings = Settings(bins, rtol, memory, sample_of(sources, rng), measure, resolution)
+    with Request(how, settings, Work(threads, progress), executor) as request:
+        request.add("the first graph", a)
+        request.add("the second graph", b)
+        first, second = request.portraits()
+        return _core.divergence_by_distance(first, second, settings)
 
 
 def pairwise_divergence(
     graphs: Graphs,
     others: Graphs | None = None,
     *,
-    binning: Binning = "pair",
+    binning: Binning | None = None,
     condensed: bool = False,
     measure: Measure = "js",
     resolution: float | None = None,
-    **settings: Unpack[Settings],
+    weight: Weight = None,
+    reciprocal: bool | None = None,
+    directed: bool | None = None,
+    bins: Bins | None = None,
+    rtol: float | None = None,
+    memory: float | None = None,
+    sources: int | None = None,
+    rng: Rng = None,
+    threads: int | None = None,
+    progress: Progress = None,
+    executor: Executor = None,
 ) -> Floats:
     """The matrix of divergences within a collection, or between two.
 
     Parameters
     ----------
     graphs, others
-        Graphs or portraits in any iterable, a mapping (its values, in order) or a 3-D array. With
-        `others`, the result has a row for each of `graphs` and a column for each of `others`.
+        Graphs or portraits in any iterable, a mapping (its values, in order) or a 3-D array.
         Unweighted graphs from a generator are never all in memory.
     binning
         For weighted graphs. "pair" gives each pair its own bins, so that every entry is the
-        `portrait_divergence` of that pair. "shared" uses one set for all, which is faster and makes
-        "js-distance" a metric.
+        `portrait_divergence` of that pair. "shared" uses one set for all, which is faster and keeps
+        a metric a metric. The default is "shared" for "cramer", and "pair" for the other measures.
     condensed
         Return the upper triangle alone, as `scipy.spatial.distance.pdist` does.
-    measure, resolution, **settings
+    measure, resolution
         As for `portrait_divergence`.
+    weight, reciprocal, directed, bins, rtol, memory, sources, rng, threads, progress, executor
+        As for `portrait`.
+
+    Returns
+    -------
+    numpy.ndarray
+        A square matrix; with `others`, a row for each of `graphs` and a column for each of those.
 
     Examples
     --------
@@ -113,61 +180,59 @@ def pairwise_divergence(
     """
     if condensed and others is not None:
         raise ValueError("condensed=True is for the pairs within one collection; leave out others")
-    by_pair = _is_by_pair(binning)
-    groups = [members(graphs)] if others is None else [members(graphs), members(others, "others")]
-    # A generator's length is known only once it has run out.
-    tally = count()
-    items = chain((item for item, _ in zip(groups[0], tally, strict=False)), *groups[1:])
-    expected = length_hint(graphs) + length_hint(others)
-    with Pipeline(expected, (measure, resolution), settings) as pipeline:
-        lot = pipeline.gather(items)
-        rows, total = next(tally), len(lot.items)
+    how = Conversion(weight, reciprocal, directed)
+    settings = Settings(bins, rtol, memory, sample_of(sources, rng), measure, resolution, binning)
+    with Request(how, settings, Work(threads, progress), executor) as request:
+        request.extend(graphs)
+        rows = len(request.items)
         if others is not None:
-            return pipeline.divergences(lot, rows, by_pair).reshape(rows, total - rows)
+            request.extend(others, "others")
+            return request.divergences(rows).reshape(rows, len(request.items) - rows)
         if condensed:
-            return pipeline.divergences(lot, "condensed", by_pair)
-        return pipeline.divergences(lot, "square", by_pair).reshape(total, total)
+            return request.divergences("condensed")
+        return request.divergences("square").reshape(rows, rows)
 
 
 def consecutive_divergence(
     graphs: Graphs,
     *,
-    binning: Binning = "pair",
+    binning: Binning | None = None,
     measure: Measure = "js",
     resolution: float | None = None,
-    **settings: Unpack[Settings],
+    weight: Weight = None,
+    reciprocal: bool | None = None,
+    directed: bool | None = None,
+    bins: Bins | None = None,
+    rtol: float | None = None,
+    memory: float | None = None,
+    sources: int | None = None,
+    rng: Rng = None,
+    threads: int | None = None,
+    progress: Progress = None,
+    executor: Executor = None,
 ) -> Floats:
     """The divergence of each graph from the next, as in a time series.
 
-    The result is one shorter than `graphs`. The parameters are those of `pairwise_divergence`.
+    Parameters
+    ----------
+    graphs, binning, measure, resolution
+        As for `pairwise_divergence`.
+    weight, reciprocal, directed, bins, rtol, memory, sources, rng, threads, progress, executor
+        As for `portrait`.
 
+    Returns
+    -------
+    numpy.ndarray
+        One value fewer than there are graphs.
+
+    Examples
+    --------
     >>> import rustworkx as rx
     >>> consecutive_divergence(rx.generators.path_graph(n) for n in (3, 4, 4)).round(2)
     array([0.08, 0.  ])
     """
-    by_pair = _is_by_pair(binning)
-    with Pipeline(length_hint(graphs), (measure, resolution), settings) as pipeline:
-        return pipeline.divergences(pipeline.gather(members(graphs)), "consecutive", by_pair)
-
-
-def _pair(
-    a: GraphLike, b: GraphLike, comparison: Comparison, settings: Settings
-) -> tuple[_core.Portrait, _core.Portrait]:
-    items = [("the first graph", a), ("the second graph", b)]
-    ready = isinstance(a, Portrait) + isinstance(b, Portrait)
-    if not ready and settings.keys() <= {"weight", "reciprocal", "directed"}:
-        # The usual call. For small graphs, a pipeline would take longer than the work.
-        _core.check_comparison(comparison, False)
-        lot = Lot.of(converted(items, *conversion(settings)))
-        check_comparable(lot)
-        a, b = search(lot, DEFAULTS, Work())
-    elif settings or ready < 2:
-        with Pipeline(2, comparison, settings) as pipeline:
-            a, b = pipeline.portraits(items)
-    return a._core, b._core
-
-
-def _is_by_pair(binning: Binning) -> bool:
-    if binning not in get_args(Binning.__value__):
-        raise ValueError(f"unknown binning {binning!r}; choose from pair, shared")
-    return binning == "pair"
+    how = Conversion(weight, reciprocal, directed)
+    settings = Settings(bins, rtol, memory, sample_of(sources, rng), measure, resolution, binning)
+    with Request(how, settings, Work(threads, progress), executor) as request:
+        request.extend(graphs)
+        return request.divergences("consecutive")

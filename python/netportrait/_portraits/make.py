@@ -1,15 +1,18 @@
 """`portrait` and `portraits`."""
 
-from operator import length_hint
-from typing import Unpack
-
-from netportrait import _core
 from netportrait._convert.network import Conversion
-from netportrait._graph import convert
-from netportrait._portraits.inputs import BINS, MEMORY, RTOL, Graphs, Settings, members, sample_of
-from netportrait._portraits.pipeline import Pipeline
+from netportrait._portraits.request import Request
 from netportrait._portraits.result import Portrait
-from netportrait._types import Bins, Executor, GraphLike, Progress, Rng, Weight
+from netportrait._portraits.settings import Settings, sample_of
+from netportrait._types import (
+    Bins,
+    Executor,
+    GraphLike,
+    Graphs,
+    Progress,
+    Rng,
+    Weight,
+)
 from netportrait._work import Work
 
 
@@ -19,9 +22,9 @@ def portrait(
     weight: Weight = None,
     reciprocal: bool | None = None,
     directed: bool | None = None,
-    bins: Bins = BINS,
-    rtol: float = RTOL,
-    memory: float = MEMORY,
+    bins: Bins | None = None,
+    rtol: float | None = None,
+    memory: float | None = None,
     sources: int | None = None,
     rng: Rng = None,
     threads: int | None = None,
@@ -39,12 +42,15 @@ def portrait(
     bins
         The rows of a weighted portrait: a count of bins that share the distinct path lengths
         equally, "sturges" or "fd" for a rule that picks the count, or edges that cover all lengths.
+        The default is 100 bins.
     rtol
-        Path lengths within a factor of 1 + rtol are one length, so the unit does not matter.
+        Path lengths within a factor of 1 + rtol are one length. By default it is found from the
+        lengths, so that neither the unit nor the rounding of the weights matters.
     memory
-        The bytes that weighted path lengths may take. Past that, bins are placed from a sample.
+        The bytes that weighted path lengths may take, 1e9 by default. Past that, the bins are
+        placed from a sample of the lengths.
     sources, rng
-        Search from only this many random nodes. Such portraits are compared with `resolution=`.
+        Search from only this many random nodes, drawn with this seed or NumPy generator.
     threads
         How many threads to use: by default all cores, or one in each task of an executor.
     progress
@@ -52,10 +58,15 @@ def portrait(
     executor
         A `concurrent.futures.Executor` or Dask `Client` to spread the work over.
 
+    Returns
+    -------
+    Portrait
+
     Raises
     ------
     ValueError
-        If the graph has no nodes, a length overflows, or explicit edges miss a length.
+        If the graph has no nodes, a length overflows, explicit edges miss a length, or an option
+        for weighted graphs is given for another.
 
     Examples
     --------
@@ -63,27 +74,50 @@ def portrait(
     >>> portrait(rx.generators.grid_graph(10, 10))
     <Portrait: 100 nodes, diameter 18>
     """
-    if executor is not None:
-        return portraits(
-            [graph], weight=weight, reciprocal=reciprocal, directed=directed, bins=bins, rtol=rtol,
-            memory=memory, sources=sources, rng=rng, threads=threads, progress=progress,
-            executor=executor,
-        )[0]  # fmt: skip
-    core = convert(graph, Conversion(weight, reciprocal, directed)).core
-    sample = None if sources is None else sample_of(sources, rng)
-    with Work(threads, progress) as work:
-        return Portrait(_core.portrait(core, (bins, rtol, memory, sample), work))
+    how = Conversion(weight, reciprocal, directed)
+    settings = Settings(bins, rtol, memory, sample_of(sources, rng))
+    with Request(how, settings, Work(threads, progress), executor) as request:
+        request.add_only(graph)
+        return Portrait(request.portraits()[0])
 
 
-def portraits(graphs: Graphs, **settings: Unpack[Settings]) -> list[Portrait]:
+def portraits(
+    graphs: Graphs,
+    *,
+    weight: Weight = None,
+    reciprocal: bool | None = None,
+    directed: bool | None = None,
+    bins: Bins | None = None,
+    rtol: float | None = None,
+    memory: float | None = None,
+    sources: int | None = None,
+    rng: Rng = None,
+    threads: int | None = None,
+    progress: Progress = None,
+    executor: Executor = None,
+) -> list[Portrait]:
     """The portraits of many graphs. Weighted ones share their bins, so all can be compared.
 
-    `graphs` is any iterable, a mapping (its values, in order) or a 3-D array. Unweighted graphs
-    from a generator are never all in memory. `settings` are the keywords of `portrait`.
+    Parameters
+    ----------
+    graphs
+        Any iterable, a mapping (its values, in order) or a 3-D array. Unweighted graphs from a
+        generator are never all in memory. A ready portrait among them lends its bins to the rest.
+    weight, reciprocal, directed, bins, rtol, memory, sources, rng, threads, progress, executor
+        As for `portrait`.
 
+    Returns
+    -------
+    list of Portrait
+
+    Examples
+    --------
     >>> import rustworkx as rx
     >>> [p.diameter for p in portraits(rx.generators.path_graph(n) for n in (2, 3, 4))]
     [1, 2, 3]
     """
-    with Pipeline(length_hint(graphs), None, settings) as pipeline:
-        return pipeline.portraits(members(graphs))
+    how = Conversion(weight, reciprocal, directed)
+    settings = Settings(bins, rtol, memory, sample_of(sources, rng))
+    with Request(how, settings, Work(threads, progress), executor) as request:
+        request.extend(graphs)
+        return list(map(Portrait, request.portraits()))

@@ -1,65 +1,84 @@
-//! Comparing graphs and portraits.
+//! Collections of graphs and portraits: their portraits, and their divergences.
 
-use netportrait::compare::{Binning, pairwise_divergence};
+use std::borrow::Cow;
+
+use netportrait::portrait::Item;
+use netportrait::{Collection, Graph};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
 use crate::error::OrRaise;
 use crate::graph::PyGraph;
-use crate::options;
-use crate::portrait::{PyPortrait, inner_graphs, inner_portraits};
+use crate::options::{self, Settings};
+use crate::portrait::PyPortrait;
 use crate::work::{Work, on_this_thread};
 
-type Floats<'py> = Bound<'py, PyArray1<f64>>;
+pub type Floats<'py> = Bound<'py, PyArray1<f64>>;
 
-#[pyfunction]
-pub fn check_comparison(comparison: &Bound<PyAny>, sampled: bool) -> PyResult<()> {
-    options::comparison(comparison)?.check(sampled).or_raise()
+/// The checked collection of a list of graphs and portraits.
+pub fn collection<'a>(
+    items: &'a [Bound<PyAny>],
+    settings: &'a Settings,
+) -> PyResult<Collection<'a>> {
+    let item = |item: &'a Bound<PyAny>| match item.cast_exact::<PyGraph>() {
+        Ok(graph) => Ok(Item::Graph(&graph.get().0)),
+        Err(_) => Ok(Item::Portrait(&item.cast_exact::<PyPortrait>()?.get().0)),
+    };
+    let items = items.iter().map(item).collect::<PyResult<Vec<_>>>()?;
+    let collection = Collection::new(items, &settings.portraits).or_raise()?;
+    if let Some(comparison) = settings.comparison {
+        collection.check_comparison(settings.binning, comparison).or_raise()?;
+    }
+    Ok(collection)
 }
 
-/// Weighted graphs, with bins for each pair.
+/// Whether searching these takes less than waking a thread would save.
+pub fn is_brief<'a>(graphs: impl IntoIterator<Item = &'a Graph>) -> bool {
+    let cost = |graph: &Graph| graph.num_nodes() * if graph.is_weighted() { 8 } else { 1 };
+    graphs.into_iter().map(cost).sum::<usize>() <= 512
+}
+
 #[pyfunction]
-pub fn compare_graphs<'py>(
-    graphs: Vec<Bound<PyGraph>>,
+pub fn portraits<'py>(
+    items: Vec<Bound<'py, PyAny>>,
+    settings: Settings,
+    work: Work,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    let collection = collection(&items, &settings)?;
+    let graphs = items.iter().filter_map(|item| Some(&item.cast_exact::<PyGraph>().ok()?.get().0));
+    let portraits = work.run_sized(is_brief(graphs), |progress| collection.portraits(progress))?;
+    let wrap = |(item, portrait): (&Bound<'py, PyAny>, _)| match portrait {
+        Cow::Borrowed(_) => Ok(item.clone()),
+        Cow::Owned(portrait) => Bound::new(item.py(), PyPortrait(portrait)).map(Bound::into_any),
+    };
+    items.iter().zip(portraits).map(wrap).collect()
+}
+
+#[pyfunction]
+pub fn divergences<'py>(
+    items: Vec<Bound<PyAny>>,
     pairs: &Bound<'py, PyAny>,
-    options: &Bound<PyAny>,
-    comparison: &Bound<PyAny>,
+    settings: Settings,
     work: Work,
 ) -> PyResult<Floats<'py>> {
-    let (py, graphs, pairs) = (pairs.py(), inner_graphs(&graphs), options::pairs(pairs)?);
-    let (options, comparison) =
-        (options::portrait_options(options)?, options::comparison(comparison)?);
-    let values = work.run(|progress| {
-        pairwise_divergence(&graphs, pairs, Binning::Pair, &options, comparison, progress)
-    })?;
-    Ok(values.into_pyarray(py))
+    let (collection, layout) = (collection(&items, &settings)?, options::pairs(pairs)?);
+    let (binning, comparison) = (settings.binning, settings.comparison());
+    let values =
+        work.run(|progress| collection.divergences(layout, binning, comparison, progress))?;
+    Ok(values.into_pyarray(pairs.py()))
 }
 
 #[pyfunction]
-pub fn compare_portraits<'py>(
-    portraits: Vec<Bound<PyPortrait>>,
-    pairs: &Bound<'py, PyAny>,
-    comparison: &Bound<PyAny>,
-    work: Work,
-) -> PyResult<Floats<'py>> {
-    let (py, portraits, pairs) = (pairs.py(), inner_portraits(&portraits), options::pairs(pairs)?);
-    let comparison = options::comparison(comparison)?;
-    let values = work.run(|progress| comparison.pairwise(&portraits, pairs, progress))?;
-    Ok(values.into_pyarray(py))
-}
-
-#[pyfunction]
-pub fn divergence(a: &PyPortrait, b: &PyPortrait, comparison: &Bound<PyAny>) -> PyResult<f64> {
-    let (py, comparison) = (comparison.py(), options::comparison(comparison)?);
-    on_this_thread(py, || comparison.divergence(&a.0, &b.0))
+pub fn divergence(py: Python, a: &PyPortrait, b: &PyPortrait, settings: Settings) -> PyResult<f64> {
+    on_this_thread(py, || settings.comparison().divergence(&a.0, &b.0))
 }
 
 #[pyfunction]
 pub fn divergence_by_distance<'py>(
+    py: Python<'py>,
     a: &PyPortrait,
     b: &PyPortrait,
-    comparison: &Bound<'py, PyAny>,
+    settings: Settings,
 ) -> PyResult<Floats<'py>> {
-    let (py, comparison) = (comparison.py(), options::comparison(comparison)?);
-    Ok(on_this_thread(py, || comparison.by_distance(&a.0, &b.0))?.into_pyarray(py))
+    Ok(on_this_thread(py, || settings.comparison().by_distance(&a.0, &b.0))?.into_pyarray(py))
 }

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod compare;
+mod distributed;
 mod ensemble;
 mod error;
 mod graph;
@@ -39,14 +40,15 @@ mod _core {
     use crate::graph::{PyGraph, node_pairs};
 
     #[pymodule_export]
-    use crate::portrait::{PyLengths, PyPortrait, portrait, portraits, split_sources};
+    use crate::portrait::PyPortrait;
+
+    #[pymodule_export]
+    use crate::distributed::{PyBlocks, PyLengths, is_by_pair, known_bins, split_sources};
     #[pymodule_export]
     use crate::shell_sizes::shell_sizes;
 
     #[pymodule_export]
-    use crate::compare::{
-        check_comparison, compare_graphs, compare_portraits, divergence, divergence_by_distance,
-    };
+    use crate::compare::{divergence, divergence_by_distance, divergences, portraits};
 
     #[pymodule_export]
     use crate::null::PyNullTest;

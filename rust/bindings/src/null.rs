@@ -1,6 +1,5 @@
 //! Null tests, whole or in parts for an executor.
 
-use netportrait::error::parse_option;
 use netportrait::null::NullResult;
 use netportrait::{Graph, NullTest};
 use numpy::{IntoPyArray, PyArray1};
@@ -9,7 +8,7 @@ use pyo3::prelude::*;
 
 use crate::error::OrRaise;
 use crate::graph::PyGraph;
-use crate::options;
+use crate::options::{Settings, choice};
 use crate::portrait::{PyPortrait, inner_graphs, inner_portraits};
 use crate::work::Work;
 
@@ -20,6 +19,17 @@ fn outcome(py: Python, result: NullResult) -> Outcome {
     let (null, alternative) =
         (result.null_distribution.into_pyarray(py), result.alternative.to_string());
     (result.statistic, result.pvalue, result.z_score, null, alternative)
+}
+
+/// The attributes of a Python object that say what a test draws, and what rejects.
+#[derive(FromPyObject)]
+pub struct Design<'py> {
+    model: Option<Bound<'py, PyAny>>,
+    n_resamples: usize,
+    steps_per_edge: Option<f64>,
+    seed: u64,
+    alternative: Option<Bound<'py, PyAny>>,
+    randomize: Option<Bound<'py, PyAny>>,
 }
 
 /// Checked settings, with the one or two graphs that they are for.
@@ -39,29 +49,17 @@ impl PyNullTest {
 #[pymethods]
 impl PyNullTest {
     #[new]
-    fn new(
-        graphs: Vec<Bound<PyGraph>>,
-        sampling: (String, usize, Option<f64>, u64),
-        alternative: Option<&str>,
-        randomize: &str,
-        options: &Bound<PyAny>,
-        comparison: &Bound<PyAny>,
-    ) -> PyResult<Self> {
+    fn new(graphs: Vec<Bound<PyGraph>>, design: Design, settings: Settings) -> PyResult<Self> {
         if !(1..=2).contains(&graphs.len()) {
             return Err(PyValueError::new_err("a test takes one graph or two"));
         }
-        let (model, n_resamples, steps_per_edge, seed) = sampling;
-        let alternative = alternative.map(|name| parse_option("alternative", name));
-        let test = NullTest {
-            model: parse_option("model", &model).or_raise()?,
-            n_resamples,
-            steps_per_edge,
-            seed,
-            alternative: alternative.transpose().or_raise()?,
-            randomize: parse_option("randomize", randomize).or_raise()?,
-            portraits: options::portrait_options(options)?,
-            comparison: options::comparison(comparison)?,
-        };
+        let mut test = NullTest::default();
+        test.model = choice("model", design.model)?.unwrap_or(test.model);
+        test.alternative = choice("alternative", design.alternative)?;
+        test.randomize = choice("randomize", design.randomize)?.unwrap_or_default();
+        (test.n_resamples, test.seed) = (design.n_resamples, design.seed);
+        test.steps_per_edge = design.steps_per_edge;
+        (test.comparison, test.portraits) = (settings.comparison(), settings.portraits);
         test.check(&inner_graphs(&graphs)).or_raise()?;
         let graphs = graphs.into_iter().map(Bound::unbind).collect();
         Ok(Self { test, graphs })

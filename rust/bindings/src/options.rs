@@ -1,60 +1,81 @@
 //! Python's arguments as the crate's option types, with errors that name the argument.
 
-use netportrait::compare::Pairs;
+use netportrait::compare::{Binning, Pairs};
 use netportrait::error::{Choice, parse_option};
 use netportrait::portrait::{Bins, Sources};
 use netportrait::{Comparison, PortraitOptions};
-use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-use crate::error::OrRaise;
+use crate::error::{OrRaise, bad_option};
 
-/// Python's `(bins, rtol, memory, sources)`, where `sources` is `None`, `(count, seed)` or a list.
-pub fn portrait_options(options: &Bound<PyAny>) -> PyResult<PortraitOptions> {
-    let (bins, rtol, memory, sources): (
-        Bound<PyAny>,
-        Bound<PyAny>,
-        Bound<PyAny>,
-        Option<SourcesArg>,
-    ) = options.extract()?;
-    let sources = match sources {
-        None => Sources::All,
-        Some(SourcesArg::Sample(count, seed)) => Sources::Sample { count, seed },
-        Some(SourcesArg::Nodes(nodes)) => Sources::Nodes(nodes),
-    };
-    let (rtol, memory) =
-        (number("rtol", Some(rtol))?.unwrap(), number("memory", Some(memory))?.unwrap() as usize);
-    Ok(PortraitOptions { bins: parse_bins(&bins)?, rtol, memory, sources })
+/// How portraits are made and compared.
+pub struct Settings {
+    pub portraits: PortraitOptions,
+    /// None for portraits that are only made.
+    pub comparison: Option<Comparison>,
+    pub binning: Option<Binning>,
+}
+
+impl Settings {
+    pub fn comparison(&self) -> Comparison {
+        self.comparison.unwrap_or_default()
+    }
+}
+
+/// The attributes of the Python object, each None where it was not given.
+#[derive(FromPyObject)]
+struct Given<'py> {
+    bins: Option<Bound<'py, PyAny>>,
+    rtol: Option<Bound<'py, PyAny>>,
+    memory: Option<Bound<'py, PyAny>>,
+    sources: Option<GivenSources>,
+    measure: Option<Bound<'py, PyAny>>,
+    resolution: Option<Bound<'py, PyAny>>,
+    binning: Option<Bound<'py, PyAny>>,
 }
 
 #[derive(FromPyObject)]
-enum SourcesArg {
-    Sample(usize, u64),
+enum GivenSources {
+    Sample { size: usize, seed: u64 },
     Nodes(Vec<u32>),
 }
 
-fn parse_bins(bins: &Bound<PyAny>) -> PyResult<Bins> {
-    let parsed = match bins.cast::<PyString>() {
+impl<'py> FromPyObject<'_, 'py> for Settings {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let given: Given = object.extract()?;
+        let mut portraits = PortraitOptions::default();
+        portraits.bins = given.bins.as_ref().map(bins).transpose()?;
+        portraits.rtol = number("rtol", given.rtol)?;
+        portraits.memory = number("memory", given.memory)?.map(|bytes| bytes as usize);
+        portraits.sources = match given.sources {
+            None => Sources::All,
+            Some(GivenSources::Sample { size, seed }) => Sources::Sample { count: size, seed },
+            Some(GivenSources::Nodes(nodes)) => Sources::Nodes(nodes),
+        };
+        let (measure, resolution) =
+            (choice("measure", given.measure)?, number("resolution", given.resolution)?);
+        let comparison = (measure.is_some() || resolution.is_some()).then(|| {
+            let mut comparison = Comparison::default();
+            (comparison.measure, comparison.resolution) = (measure.unwrap_or_default(), resolution);
+            comparison
+        });
+        Ok(Self { portraits, comparison, binning: choice("binning", given.binning)? })
+    }
+}
+
+fn bins(bins: &Bound<PyAny>) -> PyResult<Bins> {
+    let parsed = match bins.cast::<PyString>().map(|rule| rule.to_string().to_lowercase()) {
         Ok(rule) if rule == "sturges" => Some(Bins::Sturges),
         Ok(rule) if rule == "fd" => Some(Bins::FreedmanDiaconis),
         Ok(_) => None,
         Err(_) => bins.extract().map(Bins::Count).or_else(|_| bins.extract().map(Bins::Edges)).ok(),
     };
-    parsed.ok_or_else(|| {
-        PyValueError::new_err(format!(
-            "bins must be a count of 2 or more, \"sturges\", \"fd\" or a list of edges, not {bins:?}"
-        ))
-    })
-}
-
-/// Python's `(measure, resolution)`.
-pub fn comparison(comparison: &Bound<PyAny>) -> PyResult<Comparison> {
-    let (measure, resolution): (Bound<PyAny>, Option<Bound<PyAny>>) = comparison.extract()?;
-    Ok(Comparison {
-        measure: parse_option("measure", &measure.str()?.to_cow()?).or_raise()?,
-        resolution: number("resolution", resolution)?,
-    })
+    let rule = "must be a count of 2 or more, \"sturges\", \"fd\" or a list of edges";
+    parsed.ok_or_else(|| bad_option("bins", format!("{rule}, not {bins:?}")))
 }
 
 /// "square", "condensed", "consecutive", or the number of rows of a rectangle.

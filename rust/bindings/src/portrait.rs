@@ -1,16 +1,14 @@
-//! Making portraits, and reading them as arrays.
+//! Portraits as arrays and files.
 
 use std::path::PathBuf;
 
-use netportrait::portrait::DistinctLengths;
 use netportrait::{Graph, Portrait};
-use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 
 use crate::error::OrRaise;
 use crate::graph::PyGraph;
-use crate::options::portrait_options;
-use crate::work::{Work, on_this_thread};
+use crate::work::on_this_thread;
 
 type Integers<'py> = Bound<'py, PyArray1<i64>>;
 
@@ -63,11 +61,6 @@ impl PyPortrait {
         self.0.diameter()
     }
 
-    #[getter]
-    fn rtol(&self) -> Option<f64> {
-        self.0.rtol()
-    }
-
     fn bin_edges<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<f64>>> {
         self.0.bin_edges().map(|edges| PyArray1::from_slice(py, edges))
     }
@@ -105,73 +98,4 @@ pub fn inner_graphs<'a>(graphs: &'a [Bound<PyGraph>]) -> Vec<&'a Graph> {
 
 pub fn inner_portraits<'a>(portraits: &'a [Bound<PyPortrait>]) -> Vec<&'a Portrait> {
     portraits.iter().map(|portrait| &portrait.get().0).collect()
-}
-
-/// Whether searching these takes less than waking a thread would save.
-pub fn is_brief(graphs: &[&Graph]) -> bool {
-    let cost = |graph: &&Graph| graph.num_nodes() * if graph.is_weighted() { 8 } else { 1 };
-    graphs.iter().map(cost).sum::<usize>() <= 512
-}
-
-#[pyfunction]
-pub fn portrait(graph: &PyGraph, options: &Bound<PyAny>, work: Work) -> PyResult<PyPortrait> {
-    let (graph, options) = (&graph.0, portrait_options(options)?);
-    work.run_sized(is_brief(&[graph]), |progress| netportrait::portrait(graph, &options, progress))
-        .map(PyPortrait)
-}
-
-#[pyfunction]
-pub fn portraits(
-    graphs: Vec<Bound<PyGraph>>,
-    options: &Bound<PyAny>,
-    work: Work,
-) -> PyResult<Vec<PyPortrait>> {
-    let (graphs, options) = (inner_graphs(&graphs), portrait_options(options)?);
-    let portraits = work.run_sized(is_brief(&graphs), |progress| {
-        netportrait::portraits(&graphs, &options, progress)
-    })?;
-    Ok(portraits.into_iter().map(PyPortrait).collect())
-}
-
-#[pyfunction]
-pub fn split_sources(
-    graph: &PyGraph,
-    parts: usize,
-    options: &Bound<PyAny>,
-    work: Work,
-) -> PyResult<Vec<Vec<u32>>> {
-    let sources = portrait_options(options)?.sources;
-    work.run(|_| sources.split(&graph.0, parts))
-}
-
-#[pyclass(name = "DistinctLengths", module = "netportrait._core", frozen)]
-pub struct PyLengths(DistinctLengths);
-
-#[pymethods]
-impl PyLengths {
-    #[new]
-    fn new(lengths: PyReadonlyArray1<f64>, level: u32, longest: f64) -> PyResult<Self> {
-        DistinctLengths::from_parts(lengths.as_slice()?, level, longest).map(Self).or_raise()
-    }
-
-    fn __getnewargs__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyArray1<f64>>, u32, f64) {
-        let (lengths, level, longest) = self.0.to_parts();
-        (lengths.into_pyarray(py), level, longest)
-    }
-
-    #[staticmethod]
-    fn of(graphs: Vec<Bound<PyGraph>>, options: &Bound<PyAny>, work: Work) -> PyResult<Self> {
-        let (graphs, options) = (inner_graphs(&graphs), portrait_options(options)?);
-        work.run(|progress| DistinctLengths::of(&graphs, &options, progress)).map(Self)
-    }
-
-    fn union(&self, other: &Self, options: &Bound<PyAny>, work: Work) -> PyResult<Self> {
-        let memory = portrait_options(options)?.memory;
-        work.run(|progress| self.0.union(&other.0, memory, progress)).map(Self)
-    }
-
-    fn edges(&self, options: &Bound<PyAny>, work: Work) -> PyResult<Vec<f64>> {
-        let options = portrait_options(options)?;
-        work.run(|_| self.0.clone().into_edges(&options.bins, options.rtol))
-    }
 }

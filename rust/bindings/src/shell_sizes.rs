@@ -4,20 +4,20 @@ use netportrait::portrait::Sources;
 use numpy::{IntoPyArray, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 
+use crate::compare::is_brief;
 use crate::graph::PyGraph;
-use crate::options::portrait_options;
-use crate::portrait::is_brief;
+use crate::options::Settings;
 use crate::work::Work;
 
 /// A row for each source: in the order given, or else in the graph's.
 #[pyfunction]
 pub fn shell_sizes<'py>(
     graph: &Bound<'py, PyGraph>,
-    options: &Bound<PyAny>,
+    settings: Settings,
     work: Work,
 ) -> PyResult<Bound<'py, PyArray2<i64>>> {
-    let (py, graph, options) = (graph.py(), &graph.get().0, portrait_options(options)?);
-    let (table, shape) = work.run_sized(is_brief(&[graph]), |progress| {
+    let (py, graph, options) = (graph.py(), &graph.get().0, settings.portraits);
+    let (table, shape) = work.run_sized(is_brief([graph]), |progress| {
         let sizes = netportrait::portrait::ShellSizes::of_graph(graph, &options, progress)?;
         let sources = match &options.sources {
             Sources::Nodes(nodes) => nodes,

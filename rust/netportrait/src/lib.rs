@@ -7,6 +7,8 @@
 #![warn(missing_docs)]
 
 pub mod compare;
+#[doc(hidden)]
+pub mod distributed;
 pub mod ensemble;
 pub mod error;
 pub mod graph;
@@ -22,13 +24,15 @@ mod scan;
 #[cfg(test)]
 mod testing;
 
-pub use compare::{Comparison, Measure, portrait_divergence};
+pub use compare::{
+    Comparison, DivergenceMatrix, Measure, divergence, divergence_matrix, portrait_divergence,
+};
 pub use ensemble::{Model, description_length, ensemble_size, select_model};
 pub use error::{Error, Result};
 pub use graph::{Combine, Graph, GraphBuilder};
-pub use memory::try_filled;
+use memory::try_filled;
 pub use null::NullTest;
 pub use onion::onion_decomposition;
-pub use portrait::{Portrait, PortraitOptions, portrait, portraits};
+pub use portrait::{Collection, Portrait, PortraitOptions, portrait, portraits};
 pub use progress::{Monitor, Progress};
 pub use sample::{Sampler, rewire};

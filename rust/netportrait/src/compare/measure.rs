@@ -6,7 +6,7 @@ use super::distribution::{Catalogue, Distribution};
 use super::pairs::{Grid, Pairs};
 use super::{cramer, ks, terms};
 use crate::error::Hint;
-use crate::portrait::Sources;
+use crate::portrait::{Item, Sources, check_alike};
 use crate::{Error, Graph, Portrait, PortraitOptions, Progress, Result};
 
 /// Pairs of portraits between two looks for cancellation, and in one task.
@@ -16,6 +16,7 @@ const PAIRS_PER_TASK: usize = 512;
 /// lies at distance `l`, with `k` nodes at that distance from the first (Eq. 13).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Measure {
     /// The Portrait Divergence: the Jensen-Shannon divergence of `P` and `Q` in bits, from 0 to 1.
     #[default]
@@ -41,6 +42,7 @@ pub enum Measure {
 /// A measure, and how finely it tells shell sizes apart. A pair of portraits costs time in proportion
 /// to their occupied cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Comparison {
     /// What to compute.
     pub measure: Measure,
@@ -49,7 +51,19 @@ pub struct Comparison {
     pub resolution: Option<f64>,
 }
 
+impl From<Measure> for Comparison {
+    fn from(measure: Measure) -> Self {
+        Self { measure, ..Self::default() }
+    }
+}
+
 impl Comparison {
+    /// Sets [`resolution`](Self::resolution).
+    #[must_use]
+    pub fn with_resolution(self, resolution: f64) -> Self {
+        Self { resolution: Some(resolution), ..self }
+    }
+
     /// The measure between two portraits.
     pub fn divergence(self, a: &Portrait, b: &Portrait) -> Result<f64> {
         self.check_portraits(&[a, b])?;
@@ -125,7 +139,7 @@ impl Comparison {
     }
 
     /// Refuses a resolution that makes no sense, or its absence where portraits are `sampled`.
-    pub fn check(self, sampled: bool) -> Result<()> {
+    pub(crate) fn check(self, sampled: bool) -> Result<()> {
         let is_on_pairs = !matches!(self.measure, Measure::Ks | Measure::Js2018 | Measure::Cramer);
         let problem = match self.resolution {
             Some(resolution) if !(resolution > 0.0 && resolution <= 1e6) => {
@@ -150,18 +164,6 @@ impl Comparison {
 
     fn check_portraits(self, portraits: &[&Portrait]) -> Result<()> {
         self.check(portraits.iter().any(|portrait| portrait.num_sources() < portrait.num_nodes()))?;
-        let Some(index) = portraits.iter().position(|other| !other.has_rows_of(portraits[0]))
-        else {
-            return Ok(());
-        };
-        Err(Error::invalid(match (portraits[0].bin_edges(), portraits[index].bin_edges()) {
-            (Some(_), Some(_)) => format!(
-                "portraits 0 and {index} have different bin edges or rtol; compare the graphs themselves, \
-                 make the portraits together with portraits(), or give them the same bins="
-            ),
-            _ => format!(
-                "only one of portraits 0 and {index} is weighted; give weights to all or to none"
-            ),
-        }))
+        check_alike(portraits.iter().copied().map(Item::Portrait)).map(drop)
     }
 }

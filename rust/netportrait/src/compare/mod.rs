@@ -1,32 +1,57 @@
 //! Comparing portraits, and the graphs behind them (Bagrow and Bollt, 2019).
 
 mod by_pair;
+mod collection;
 mod cramer;
 mod distribution;
 mod ks;
 mod logarithm;
+mod matrix;
 mod measure;
-mod pairs;
+pub(crate) mod pairs;
 mod terms;
 #[cfg(test)]
 mod tests;
 
+pub use collection::Binning;
+pub use matrix::DivergenceMatrix;
 pub use measure::{Comparison, Measure};
 pub use pairs::Pairs;
-use strum::{EnumString, VariantNames};
 
-use crate::portrait::{Bins, are_weighted};
-use crate::{Graph, Portrait, PortraitOptions, Progress, Result, portraits};
+use crate::{Collection, Graph, PortraitOptions, Progress, Result, portraits};
 
-/// Where the bins of a collection of weighted graphs come from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantNames)]
-#[strum(serialize_all = "lowercase")]
-pub enum Binning {
-    /// Each pair has its own, so each value is the [`portrait_divergence`] of that pair.
-    #[default]
-    Pair,
-    /// One set serves all. That is faster, and makes [`Measure::JsDistance`] a metric.
-    Shared,
+/// The Portrait Divergence of two graphs, from 0 for equal portraits to 1. It takes a search from
+/// every node of each, so O(N·E) time at worst. [`portrait_divergence`] has the options.
+///
+/// ```
+/// use netportrait::{Graph, divergence};
+///
+/// let path = Graph::from_edges(3, &[[0, 1], [1, 2]])?;
+/// let triangle = Graph::from_edges(3, &[[0, 1], [1, 2], [2, 0]])?;
+/// assert!((divergence(&path, &triangle)? - 0.306099).abs() < 1e-6);
+/// # Ok::<(), netportrait::Error>(())
+/// ```
+pub fn divergence(a: &Graph, b: &Graph) -> Result<f64> {
+    portrait_divergence(a, b, &PortraitOptions::default(), Comparison::default(), Progress::NONE)
+}
+
+/// The [`divergence`] of all pairs of `graphs`. [`Collection::matrix`] has the options.
+///
+/// ```
+/// use netportrait::{Graph, divergence, divergence_matrix};
+///
+/// let path = Graph::from_edges(3, &[[0, 1], [1, 2]])?;
+/// let graphs = [path.clone(), Graph::from_edges(3, &[[0, 1]])?, path];
+/// let matrix = divergence_matrix(&graphs)?;
+/// assert_eq!(matrix[(0, 1)], divergence(&graphs[0], &graphs[1])?);
+/// assert_eq!(matrix[(0, 2)], 0.0);
+/// # Ok::<(), netportrait::Error>(())
+/// ```
+pub fn divergence_matrix<'a>(
+    graphs: impl IntoIterator<Item = &'a Graph>,
+) -> Result<DivergenceMatrix> {
+    let (graphs, options) = (Vec::from_iter(graphs), PortraitOptions::default());
+    Collection::new(graphs, &options)?.matrix(Comparison::default(), Progress::NONE)
 }
 
 /// The Portrait Divergence of two graphs, or another [`Measure`].
@@ -53,8 +78,7 @@ pub fn portrait_divergence(
     comparison.divergence(&both[0], &both[1])
 }
 
-/// The divergences of many pairs of graphs, laid out as `pairs` says. Each graph is searched once
-/// where memory allows.
+/// [`Collection::divergences`] of these graphs. Unweighted ones have no use for `binning`.
 ///
 /// ```
 /// use netportrait::compare::{Binning, Pairs, pairwise_divergence};
@@ -77,11 +101,6 @@ pub fn pairwise_divergence(
     comparison: Comparison,
     progress: Progress,
 ) -> Result<Vec<f64>> {
-    comparison.check_for(graphs, options)?;
-    if are_weighted(graphs)? && binning == Binning::Pair && !matches!(options.bins, Bins::Edges(_))
-    {
-        return by_pair::divergences(graphs, pairs, options, comparison, progress);
-    }
-    let portraits = portraits(graphs, options, progress.part(0.8))?;
-    comparison.pairwise(&portraits.iter().collect::<Vec<&Portrait>>(), pairs, progress.part(0.2))
+    let collection = Collection::new(graphs.iter().copied(), options)?;
+    collection.divergences(pairs, collection.weighted.then_some(binning), comparison, progress)
 }

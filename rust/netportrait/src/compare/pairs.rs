@@ -11,6 +11,7 @@ const TILE: usize = 64;
 
 /// The pairs to compare among `n` items, and the layout of the result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Pairs {
     /// The symmetric `n` by `n` matrix, row by row.
     Square,
@@ -22,7 +23,29 @@ pub enum Pairs {
     Consecutive,
 }
 
+impl Pairs {
+    /// The layout that holds these pairs among the items at some increasing `positions`.
+    pub(super) fn among(self, positions: &[usize]) -> Self {
+        match self {
+            Self::Square | Self::Condensed => Self::Condensed,
+            Self::Split(first) => Self::Split(positions.partition_point(|&item| item < first)),
+            Self::Consecutive => Self::Consecutive,
+        }
+    }
+
+    /// The later items that item `i` of `n` is compared with, and where the first value goes.
+    fn row(self, n: usize, i: usize) -> (Range<usize>, usize) {
+        match self {
+            Self::Square => (i + 1..n, i * n + i + 1),
+            Self::Condensed => (i + 1..n, i * n - i * (i + 1) / 2),
+            Self::Split(first) => (if i < first { first..n } else { n..n }, i * (n - first)),
+            Self::Consecutive => (i + 1..n.min(i + 2), i),
+        }
+    }
+}
+
 /// A result in the making.
+#[derive(Debug)]
 pub struct Grid {
     pairs: Pairs,
     items: usize,
@@ -44,14 +67,16 @@ impl Grid {
         Ok(Self { pairs, items, values: try_filled(0.0, len, "the matrix of divergences")? })
     }
 
-    /// The later items that item `i` is compared with, and where the first of those values goes.
-    fn row(&self, i: usize) -> (Range<usize>, usize) {
-        let n = self.items;
-        match self.pairs {
-            Pairs::Square => (i + 1..n, i * n + i + 1),
-            Pairs::Condensed => (i + 1..n, i * n - i * (i + 1) / 2),
-            Pairs::Split(first) => (if i < first { first..n } else { n..n }, i * (n - first)),
-            Pairs::Consecutive => (i + 1..n.min(i + 2), i),
+    /// Takes over the `values` that were found for the items at some `positions`, laid out as `pairs`.
+    pub fn place(&mut self, positions: &[usize], pairs: Pairs, values: &[f64]) {
+        for (i, &item) in positions.iter().enumerate() {
+            let (found, from) = pairs.row(positions.len(), i);
+            let (wanted, to) = self.pairs.row(self.items, item);
+            for (partner, &value) in positions[found].iter().zip(values.iter().skip(from)) {
+                if wanted.contains(partner) {
+                    self.values[to + partner - wanted.start] = value;
+                }
+            }
         }
     }
 
@@ -62,7 +87,7 @@ impl Grid {
     ) -> impl Iterator<Item = (usize, Range<usize>, usize)> {
         let [firsts, seconds] = block.map(Range::clone);
         firsts.filter_map(move |i| {
-            let (all, position) = self.row(i);
+            let (all, position) = self.pairs.row(self.items, i);
             let some = all.start.max(seconds.start)..all.end.min(seconds.end);
             (!some.is_empty()).then(|| (i, some.clone(), position + some.start - all.start))
         })

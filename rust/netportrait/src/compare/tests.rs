@@ -136,7 +136,7 @@ proptest! {
     ) {
         let graphs: Vec<Graph> = sketches.iter().map(|s| if weighted { s.weighted(|x| x) } else { s.graph() }).collect();
         let graphs: Vec<&Graph> = graphs.iter().collect();
-        let options = PortraitOptions { memory, ..Default::default() };
+        let options = PortraitOptions::default().with_memory(memory);
         let comparison = Comparison { measure: MEASURES[measure], resolution: None };
         for pairs in [Pairs::Square, Pairs::Condensed, Pairs::Split(graphs.len() / 3), Pairs::Consecutive] {
             let single = |(i, j): (usize, usize)| portrait_divergence(graphs[i], graphs[j], &options, comparison, Progress::NONE).unwrap();
@@ -150,7 +150,7 @@ proptest! {
     fn stored_portraits_come_back_and_damaged_ones_do_not(sketch in sketches(1..40), weighted: bool, bit in 0..8u8) {
         let graph = if weighted { sketch.weighted(|x| x) } else { sketch.graph() };
         let bins = crate::portrait::Bins::Count(if weighted { 5 } else { 100 });
-        let options = PortraitOptions { bins, ..Default::default() };
+        let options = PortraitOptions::default().with_bins(bins);
         let portrait = portrait(&graph, &options, Progress::NONE).unwrap();
         let bytes = portrait.to_bytes();
         prop_assert_eq!(&Portrait::from_bytes(&bytes).unwrap(), &portrait);

@@ -225,6 +225,14 @@ impl Error {
         }
     }
 
+    /// Turns a position among some graphs of a collection into one among all.
+    pub(crate) fn renumbered(self, position: impl Fn(usize) -> usize) -> Self {
+        match self {
+            Self::InCollection { index, source } => source.in_collection(position(index)),
+            _ => self,
+        }
+    }
+
     /// Drops the position, for a collection that the caller never saw.
     pub(crate) fn alone(self) -> Self {
         match self {

@@ -117,6 +117,14 @@ impl Graph {
         Some(arcs.filter(|((from, to), _)| self.directed || from < to).map(|(_, &length)| length))
     }
 
+    /// A number that all but surely differs between graphs whose edges or lengths do.
+    pub(crate) fn checksum(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(bytemuck::cast_slice(self.adjacency.values()));
+        hasher.update(bytemuck::cast_slice(self.lengths.as_deref().unwrap_or_default()));
+        hasher.finalize()
+    }
+
     pub(crate) fn adjacency(&self) -> &Adjacency {
         &self.adjacency
     }

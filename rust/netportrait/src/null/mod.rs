@@ -18,10 +18,10 @@ use strum::{EnumString, VariantNames};
 
 use crate::compare::Pairs;
 use crate::parallel::share_out;
-use crate::portrait::{Bins, DistinctLengths, are_weighted};
+use crate::portrait::{Bins, lengths::DistinctLengths};
 use crate::{
-    Comparison, Error, Graph, Model, Portrait, PortraitOptions, Progress, Result, Sampler,
-    portrait, portrait_divergence,
+    Collection, Comparison, Error, Graph, Model, Portrait, PortraitOptions, Progress, Result,
+    Sampler, portrait, portrait_divergence,
 };
 
 /// The most samples that a test may draw.
@@ -33,6 +33,7 @@ const BLOCK: usize = 2048;
 /// Which of two graphs the null distribution replaces by samples.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantNames)]
 #[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
 pub enum Randomize {
     /// Both, each from its own ensemble.
     #[default]
@@ -56,6 +57,7 @@ pub enum Randomize {
 /// # Ok::<(), netportrait::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct NullTest {
     /// The null model.
     pub model: Model,
@@ -111,6 +113,7 @@ impl NullTest {
     }
 
     /// Refuses settings that do not fit one or two `graphs`, before any work.
+    #[doc(hidden)]
     pub fn check(&self, graphs: &[&Graph]) -> Result<()> {
         if !(1..=MAX_RESAMPLES).contains(&self.n_resamples) {
             return Err(Error::bad_option(
@@ -124,12 +127,13 @@ impl NullTest {
                 "chooses between two graphs, and there is one",
             ));
         }
-        are_weighted(graphs)?;
-        self.comparison.check_for(graphs, &self.portraits)
+        Collection::new(graphs.iter().copied(), &self.portraits)?
+            .check_comparison(None, self.comparison)
     }
 
     /// A part of [`one_graph`](Self::one_graph) that can run on another machine: the portraits of
     /// some members, of which number 0 is the graph.
+    #[doc(hidden)]
     pub fn member_portraits(
         &self,
         graph: &Graph,
@@ -140,14 +144,13 @@ impl NullTest {
         let each = progress.each_of(members.len() + 1);
         let source = Source::sampled(self, graph, 0, each)?;
         let mut options = self.portraits.clone();
-        if graph.is_weighted() && !matches!(options.bins, Bins::Edges(_)) {
+        if graph.is_weighted() && options.edges().is_none() {
             // Bins from the graph would single it out. Those of the hub treat all members alike.
             let lengths = DistinctLengths::of(&[source.hub()], &options, progress.part(0.0));
-            let mut edges =
-                lengths.map_err(Error::alone)?.into_edges(&options.bins, options.rtol)?;
-            edges.pop();
-            edges.push(f64::INFINITY);
-            options.bins = Bins::Edges(edges);
+            let mut bins = lengths.map_err(Error::alone)?.place(options.bin_rule(), options.rtol);
+            bins.edges.pop();
+            bins.edges.push(f64::INFINITY);
+            options = options.with_bins(Bins::Edges(bins.edges)).with_rtol(bins.rtol);
         }
         map_members(members, source.is_constant(), |member| {
             portrait(&*source.member(member, each.part(0.5))?, &options, each.part(0.5))
@@ -155,6 +158,7 @@ impl NullTest {
     }
 
     /// The result from the [portraits of all members](Self::member_portraits), in order.
+    #[doc(hidden)]
     pub fn conclude_one(&self, portraits: &[&Portrait], progress: Progress) -> Result<NullResult> {
         let mut scores = vec![0.0; portraits.len()];
         let blocks: Vec<_> = (0..).step_by(BLOCK).zip(portraits.chunks(BLOCK)).collect();
@@ -187,6 +191,7 @@ impl NullTest {
 
     /// A part of [`two_graphs`](Self::two_graphs) that can run on another machine: the divergences
     /// of some pairs of members, of which number 0 is `a` and `b`.
+    #[doc(hidden)]
     pub fn member_divergences(
         &self,
         a: &Graph,
@@ -230,6 +235,7 @@ impl NullTest {
     }
 
     /// The result from the [divergences of all members](Self::member_divergences), in order.
+    #[doc(hidden)]
     pub fn conclude_two(&self, divergences: Vec<f64>) -> Result<NullResult> {
         NullResult::new(divergences, self.alternative.unwrap_or(Alternative::TwoSided))
     }

@@ -20,12 +20,27 @@ impl Cell {
     }
 }
 
+/// Tolerances up to this absorb rounding and no more, so they do not tell bins apart.
+pub(super) const MAX_ROUNDING: f64 = 1e-5;
+
 /// What the rows of a weighted portrait stand for.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(super) struct Scale {
     pub edges: Vec<f64>,
     pub rtol: f64,
     pub longest: f64,
+}
+
+impl Scale {
+    fn has_bins_of(&self, other: &Self) -> bool {
+        self.edges == other.edges && self.rtol.max(MAX_ROUNDING) == other.rtol.max(MAX_ROUNDING)
+    }
+}
+
+impl PartialEq for Scale {
+    fn eq(&self, other: &Self) -> bool {
+        self.has_bins_of(other) && self.longest == other.longest
+    }
 }
 
 /// The portrait `B` of a graph. It stores its occupied cells alone, 8 bytes each.
@@ -48,7 +63,7 @@ impl Portrait {
         Self { num_nodes, num_sources, cells, scale }
     }
 
-    /// Adds up portraits that were made from separate [sources](super::Sources::split) of one graph.
+    /// Adds up portraits that were made from separate [sources](super::Sources::Nodes) of one graph.
     pub fn sum(parts: &[&Self]) -> Result<Self> {
         let num_sources = parts.iter().map(|part| part.num_sources).sum();
         let fits = |first: &&&Self| {
@@ -104,7 +119,10 @@ impl Portrait {
 
     /// Whether the rows of both stand for the same distances.
     pub fn has_rows_of(&self, other: &Self) -> bool {
-        (self.bin_edges(), self.rtol()) == (other.bin_edges(), other.rtol())
+        match (&self.scale, &other.scale) {
+            (Some(own), Some(other)) => own.has_bins_of(other),
+            (own, other) => own.is_none() && other.is_none(),
+        }
     }
 
     /// The occupied cells of a row past column 0, by increasing size. Rows past the last are empty.

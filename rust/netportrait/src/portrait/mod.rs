@@ -4,10 +4,12 @@
 //! out-edges, and unreachable pairs count nowhere. In a weighted graph, row `l` is a bin of
 //! shortest-path lengths instead.
 
+mod collection;
 mod hops;
 pub(crate) mod lengths;
 mod listing;
 mod matrix;
+mod options;
 mod shell_sizes;
 mod sources;
 mod storage;
@@ -15,35 +17,17 @@ mod tally;
 
 use rayon::prelude::*;
 
-pub use lengths::{Bins, DistinctLengths, MAX_BINS};
+pub(crate) use collection::check_alike;
+pub use collection::{Collection, Item};
+pub use lengths::{Bins, MAX_BINS};
 pub use matrix::{Cell, Portrait};
+pub use options::PortraitOptions;
+pub(crate) use options::needs_weights;
 pub use shell_sizes::{ShellSizes, shell_sizes};
 pub use sources::Sources;
 
 use self::listing::Listing;
-use crate::error::Hint;
 use crate::{Error, Graph, Progress, Result};
-
-/// How to make a portrait. All but `sources` concern weighted graphs alone.
-#[derive(Clone, Debug, PartialEq)]
-pub struct PortraitOptions {
-    /// The rows of a weighted portrait.
-    pub bins: Bins,
-    /// Lengths within a factor of `1 + rtol` are one length, so that rounding, and with it the unit
-    /// of the weights, does not matter.
-    pub rtol: f64,
-    /// The bytes that path lengths may take up. Past what fits, graphs are searched twice, and then
-    /// the bins come from a sample of the distinct lengths.
-    pub memory: usize,
-    /// The nodes to search from.
-    pub sources: Sources,
-}
-
-impl Default for PortraitOptions {
-    fn default() -> Self {
-        Self { bins: Bins::Count(100), rtol: 1e-13, memory: 1_000_000_000, sources: Sources::All }
-    }
-}
 
 /// The portrait of a graph, in O(N·E) time at worst and usually far less.
 ///
@@ -77,13 +61,7 @@ fn search_one(
         .map_err(Error::alone)?;
         return Ok(alone.remove(0));
     }
-    if options.bins != PortraitOptions::default().bins {
-        return Err(Error::bad_option(
-            "bins",
-            "is for weighted graphs, and weights count only on request",
-        )
-        .advise("pass {}", [Hint::any("weight")]));
-    }
+    options.check(false)?;
     let cells = hops::search(graph, &chosen, listing, progress)?;
     let num_sources = sources::count_sources(&chosen);
     Ok(Portrait::new(graph.num_nodes(), num_sources, cells, None))
@@ -114,13 +92,7 @@ fn search_all(
 
 /// Whether all of `graphs` are weighted; a mix is an error.
 pub(crate) fn are_weighted(graphs: &[&Graph]) -> Result<bool> {
-    let find = |weighted| graphs.iter().position(|graph| graph.is_weighted() == weighted);
-    match (find(true), find(false)) {
-        (Some(with), Some(without)) => Err(Error::invalid(format!(
-            "graph {with} is weighted and graph {without} is not; give weights to all or to none"
-        ))),
-        (with, _) => Ok(with.is_some()),
-    }
+    check_alike(graphs.iter().copied().map(Item::Graph))
 }
 
 /// Divides `progress` among graphs by what their searches cost.

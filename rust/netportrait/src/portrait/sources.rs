@@ -10,15 +10,17 @@ const WHAT: &str = "the list of sources";
 
 /// The nodes to search from. Portraits from only some can be compared only at a coarse
 /// [resolution](crate::Comparison::resolution), or [added up](super::Portrait::sum).
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Sources {
     /// Every node, which gives the exact portrait.
+    #[default]
     All,
     /// Nodes drawn without replacement; all of them in a graph that has no more.
     Sample {
         /// How many to draw.
         count: usize,
-        /// Graphs of one size draw the same nodes from one seed.
+        /// From one seed, equal graphs draw the same nodes, and others draw independently.
         seed: u64,
     },
     /// These nodes.
@@ -27,7 +29,7 @@ pub enum Sources {
 
 impl Sources {
     /// Divides the sources into at most `parts` lists of neighbouring nodes, to be searched apart.
-    pub fn split(&self, graph: &Graph, parts: usize) -> Result<Vec<Vec<u32>>> {
+    pub(crate) fn split(&self, graph: &Graph, parts: usize) -> Result<Vec<Vec<u32>>> {
         let mut nodes = self.list(graph)?;
         let size = nodes.len().div_ceil(parts.max(1));
         let arcs = graph.adjacency();
@@ -46,7 +48,9 @@ impl Sources {
         let nodes = match self {
             _ if num_nodes == 0 => return Err(Error::EmptyGraph),
             &Self::Sample { count, seed } if count < num_nodes => {
-                index::sample(&mut ChaCha8Rng::seed_from_u64(seed), num_nodes, count).into_vec()
+                let mut rng = ChaCha8Rng::seed_from_u64(seed);
+                rng.set_stream(graph.checksum().into());
+                index::sample(&mut rng, num_nodes, count).into_vec()
             }
             Self::All | Self::Sample { .. } => return try_filled(true, num_nodes as u128, WHAT),
             Self::Nodes(nodes) => nodes.iter().map(|&node| node as usize).collect(),

@@ -1,5 +1,6 @@
 //! Counting each source's lengths by bin.
 
+use super::bins::Placed;
 use super::block::Block;
 use super::lanes::LANES;
 use super::locator::Locator;
@@ -25,7 +26,7 @@ pub struct Counts {
 }
 
 impl Binner {
-    pub fn new(edges: Vec<f64>, rtol: f64) -> Self {
+    pub fn new(Placed { edges, rtol }: Placed) -> Self {
         let inner = edges[1..edges.len() - 1].iter().map(|&edge| least_to_reach(edge, 1.0 + rtol));
         Self { locator: Locator::new(inner.chain([f64::INFINITY])), edges, rtol }
     }

@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::DistinctLengths;
+use super::distinct::{DistinctLengths, NOISE};
 use super::sort::keep_if;
+use super::tolerance::{self, FINEST, SINGLE};
 use crate::{Error, Result};
 
 /// The most bins that a portrait may have.
@@ -14,6 +15,7 @@ const RULE_BINS: (f64, f64) = (2.0, 1000.0);
 
 /// The rows of a weighted portrait.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Bins {
     /// This many bins, each with an equal share of the distinct lengths.
     Count(usize),
@@ -26,7 +28,7 @@ pub enum Bins {
 }
 
 impl Bins {
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         match self {
             Self::Count(count) if !(2..=MAX_BINS).contains(count) => Err(Error::bad_option(
                 "bins",
@@ -54,17 +56,36 @@ pub fn check_edges(edges: &[f64]) -> Result<()> {
     }
 }
 
+/// Bins with their edges known, and the tolerance with which lengths are put into them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Placed {
+    /// One more than there are bins.
+    pub edges: Vec<f64>,
+    /// A length this close below an edge counts above it.
+    pub rtol: f64,
+}
+
+impl Placed {
+    /// Edges from the caller. No lengths are looked at, so that portraits made apart agree.
+    pub(crate) fn given(edges: &[f64], rtol: Option<f64>) -> Self {
+        Self { edges: edges.to_vec(), rtol: rtol.unwrap_or(SINGLE) }
+    }
+}
+
 impl DistinctLengths {
-    /// The edges for these lengths. A run of them, each within a factor `1 + rtol` of the one before,
+    /// The bins for these lengths. A run of them, each within a factor `1 + rtol` of the one before,
     /// counts once, as its smallest member.
-    pub fn into_edges(self, bins: &Bins, rtol: f64) -> Result<Vec<f64>> {
-        bins.check()?;
-        let (longest, level) = (self.longest, self.level);
-        let runs = Runs::new(self.pieces, rtol);
-        let population = runs.len() as f64 * f64::from(level).exp2();
+    pub(crate) fn place(mut self, bins: &Bins, given_rtol: Option<f64>) -> Placed {
+        self.pieces.retain(|piece| !piece.is_empty());
+        let (longest, sampled) = (self.longest, self.one_in());
+        let rounding = given_rtol.or_else(|| tolerance::of_rounding(&self.pieces));
+        let (rtol, is_whole) = (rounding.unwrap_or(FINEST), self.level <= 1);
+        let runs =
+            Runs::new(self.pieces, rounding.unwrap_or(if self.level > 0 { NOISE } else { FINEST }));
+        let population = runs.len() as f64 * sampled;
         let by_rule = |count: f64| count.ceil().clamp(RULE_BINS.0, RULE_BINS.1) as usize;
         let count = match bins {
-            Bins::Edges(edges) => return Ok(edges.clone()),
+            Bins::Edges(edges) => return Placed::given(edges, given_rtol),
             Bins::Count(count) => *count,
             Bins::Sturges => by_rule(population.log2() + 1.0),
             Bins::FreedmanDiaconis => {
@@ -74,8 +95,15 @@ impl DistinctLengths {
                 by_rule(if width > 0.0 { longest / width / (1.0 + rtol) } else { 0.0 })
             }
         };
-        let step = 100.0 / count as f64;
-        Ok((0..count).map(|edge| runs.percentile(edge as f64 * step)).chain([longest]).collect())
+        let percent = |edge: usize| edge as f64 * (100.0 / count as f64);
+        let lower = (0..count).map(|edge| runs.percentile(percent(edge)));
+        let edges: Vec<f64> = lower.chain([longest]).collect();
+
+        // Where it moves none of these lengths, a wider tolerance lets a rounded copy of the graph
+        // be put into the same bins later.
+        let is_clear = |index: usize| runs.is_clear_below(edges[index], percent(index), rtol);
+        let widens = rounding.is_none() && is_whole && (1..count).all(is_clear);
+        Placed { rtol: if widens { SINGLE } else { rtol }, edges }
     }
 }
 
@@ -88,7 +116,6 @@ struct Runs {
 
 impl Runs {
     fn new(mut pieces: Vec<Vec<u64>>, rtol: f64) -> Self {
-        pieces.retain(|piece| !piece.is_empty());
         let before: Vec<u64> =
             [0].into_iter().chain(pieces.iter().map(|piece| piece[piece.len() - 1])).collect();
         pieces.par_iter_mut().zip(before).for_each(|(piece, mut previous)| {
@@ -114,6 +141,15 @@ impl Runs {
         let index = self.ends.partition_point(|&end| end <= rank);
         let piece = &self.pieces[index];
         f64::from_bits(piece[piece.len() - (self.ends[index] - rank)])
+    }
+
+    /// Whether the nearest length below the `edge` at a percentile is out of reach of single precision.
+    fn is_clear_below(&self, edge: f64, percent: f64, rtol: f64) -> bool {
+        let rank = ((self.len() - 1) as f64 * (percent / 100.0)) as usize;
+        let near = [rank, rank.saturating_sub(1)].map(|rank| self.get(rank));
+        // Twice the reach, as a run's smallest member stands for the others.
+        let below = near.into_iter().find(|length| length * (1.0 + rtol) < edge);
+        below.is_none_or(|length| length * (1.0 + 2.0 * SINGLE) < edge)
     }
 
     /// `numpy.percentile`, operation for operation, so that `rtol = 0` gives the bits of the

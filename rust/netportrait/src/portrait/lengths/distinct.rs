@@ -1,9 +1,10 @@
 //! The set of distinct path lengths, gathered from many threads within a memory budget.
 //!
 //! Lengths are dealt into buckets of adjacent values, which are then sorted one by one in the cache.
-//! If more are distinct than the budget holds, only those whose hash starts with `level` zero bits
-//! stay, for the least level that fits. That sample depends on the lengths alone: not on their
-//! order, nor on the threads or machines that found them.
+//! If more are distinct than the budget holds, the `level` rises until they fit. Level 1 rounds each
+//! length down to eleven digits, and each level above keeps half as many of the rounded ones, by a hash.
+//! That sample depends on the lengths alone: not on their order, nor on the threads or machines that
+//! found them.
 
 use std::sync::atomic::{AtomicIsize, AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -29,9 +30,12 @@ const RECENT: usize = 1 << 12;
 const CHUNK: usize = 2048;
 const RESTS: usize = 7;
 
-/// Lengths that agree but for these last bits are sampled together, so that rounding errors do not
+/// Lengths that agree but for these last bits are sampled as one, so that rounding errors do not
 /// give a length several chances.
 const NOISE_BITS: u32 = 16;
+
+/// A tolerance that joins neighbours among lengths without those bits.
+pub const NOISE: f64 = f64::EPSILON * (2 << NOISE_BITS) as f64;
 
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -46,7 +50,7 @@ pub struct DistinctLengths {
 }
 
 impl DistinctLengths {
-    /// The positive lengths, the sampling level (one in `2^level` is kept) and the longest length:
+    /// The positive lengths, the sampling level and the longest length:
     /// the form in which a set travels between processes.
     pub fn to_parts(&self) -> (Vec<f64>, u32, f64) {
         (self.pieces.concat().into_iter().map(f64::from_bits).collect(), self.level, self.longest)
@@ -55,14 +59,19 @@ impl DistinctLengths {
     /// The set that [`to_parts`](Self::to_parts) took apart.
     pub fn from_parts(lengths: &[f64], level: u32, longest: f64) -> Result<Self> {
         let pieces = lengths.chunks(BUCKET_SIZE).map(|piece| bytemuck::cast_slice(piece).to_vec());
-        if lengths.is_sorted() && lengths.iter().all(|&length| length > 0.0 && length <= longest) {
+        if lengths.is_sorted() && lengths.iter().all(|&length| length > 0.0) {
             return Ok(Self { pieces: pieces.collect(), level, longest });
         }
-        Err(Error::invalid("distinct lengths must be positive, in order and at most the longest"))
+        Err(Error::invalid("distinct lengths must be positive and in order"))
+    }
+
+    /// How many lengths each of these stands for.
+    pub(super) fn one_in(&self) -> f64 {
+        f64::from(self.level.saturating_sub(1)).exp2()
     }
 
     /// The set that one search of the graphs behind both would give under a `memory` budget.
-    pub fn union(&self, other: &Self, memory: usize, progress: Progress) -> Result<Self> {
+    pub(crate) fn union(&self, other: &Self, memory: usize, progress: Progress) -> Result<Self> {
         let pieces: Vec<&[f64]> = self
             .pieces
             .iter()
@@ -148,6 +157,8 @@ impl Collector {
         pilot.sort_unstable_by_key(|length| length.to_bits());
         let mut splitters: Vec<f64> =
             (1..wanted).filter_map(|i| pilot.get(i * pilot.len() / wanted).copied()).collect();
+        // Lengths that round to one must meet in one bucket.
+        splitters.iter_mut().for_each(|at| *at = f64::from_bits(rounded(at.to_bits())));
         splitters.insert(0, 0f64.next_up());
         splitters.push(f64::INFINITY);
         splitters.dedup();
@@ -230,11 +241,11 @@ impl Collector {
         progress.check()?;
         let Bucket { values, sorted } = &mut *self.bucket(index);
         let (before, was_sorted) = (values.len(), values.len() == *sorted);
-        if level > 0 {
-            keep_if(values, |bits| is_sampled(bits, level));
-        }
+        keep_sample(values, level);
         if !was_sorted {
             sort_distinct(values, scratch);
+        } else if level > 0 {
+            values.dedup();
         }
         *sorted = values.len();
         self.stored.fetch_sub((before - values.len()) as isize, Relaxed);
@@ -261,10 +272,7 @@ impl Feeder<'_> {
         for lengths in lengths.chunks(CHUNK) {
             fresh.clear();
             fresh.extend_from_slice(bytemuck::cast_slice(lengths));
-            let level = collector.level.load(Relaxed);
-            if level > 0 {
-                keep_if(&mut fresh, |bits| is_sampled(bits, level));
-            }
+            keep_sample(&mut fresh, collector.level.load(Relaxed));
             self.drop_recent(&mut fresh);
 
             // In a loop of their own, the lookups need not wait for the stores.
@@ -337,9 +345,21 @@ impl Drop for Feeder<'_> {
     }
 }
 
+/// Leaves the lengths that stay at a `level`.
+fn keep_sample(lengths: &mut Vec<u64>, level: u32) {
+    if level > 0 {
+        keep_if(lengths, |bits| {
+            let mixed = rounded(bits).div_ceil(1 << NOISE_BITS).wrapping_mul(MULTIPLIER);
+            (mixed ^ (mixed >> 32)).wrapping_mul(MULTIPLIER) <= u64::MAX >> (level - 1).min(63)
+        });
+        lengths.iter_mut().for_each(|bits| *bits = rounded(*bits));
+    }
+}
+
+/// The least of the lengths that are the same without their noise bits. Zero and infinity stay.
 #[inline(always)]
-fn is_sampled(bits: u64, level: u32) -> bool {
-    let rounded = bits.wrapping_add(1 << (NOISE_BITS - 1)) >> NOISE_BITS;
-    let mixed = rounded.wrapping_mul(MULTIPLIER);
-    (mixed ^ (mixed >> 32)).wrapping_mul(MULTIPLIER) <= u64::MAX >> level.min(63)
+fn rounded(bits: u64) -> u64 {
+    let half = 1 << (NOISE_BITS - 1);
+    let least = ((bits + half) >> NOISE_BITS << NOISE_BITS).saturating_sub(half);
+    if bits == f64::INFINITY.to_bits() { bits } else { least.max(bits.min(1)) }
 }

@@ -24,12 +24,13 @@ mod sort;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod tolerance;
 mod worker;
 
 use rayon::prelude::*;
 
 pub(super) use bins::check_edges;
-pub use bins::{Bins, MAX_BINS};
+pub use bins::{Bins, MAX_BINS, Placed};
 pub use distinct::DistinctLengths;
 
 use self::block::{Found, KeptBlock};
@@ -37,9 +38,6 @@ use self::search::Network;
 use self::{binner::Binner, dijkstra::Dijkstra, distinct::Collector, lanes::LANES};
 use super::{Listing, Portrait, PortraitOptions, Sources, are_weighted, each, shares};
 use crate::{Error, Graph, Progress, Result};
-
-const MIN_MEMORY: usize = 1_000_000;
-const MAX_RTOL: f64 = 1e-3;
 
 /// Searches that balance the buckets of the distinct lengths, and the lengths taken from each.
 const MAX_PILOTS: usize = 32;
@@ -52,8 +50,9 @@ pub(super) fn portraits(
     progress: Progress,
 ) -> Result<Vec<Portrait>> {
     let plan = Plan::new(graphs, options)?;
-    if let Bins::Edges(edges) = &options.bins {
-        let (binner, share) = (Binner::new(edges.clone(), options.rtol), shares(graphs, progress));
+    if let Some(edges) = options.edges() {
+        let (binner, share) =
+            (Binner::new(Placed::given(edges, options.rtol)), shares(graphs, progress));
         return each(graphs, |index, graph| {
             plan.bin(&plan.network(graph, progress)?, &binner, listings.get(index), share(graph))
         });
@@ -61,7 +60,7 @@ pub(super) fn portraits(
     let networks = each(graphs, |_, graph| plan.network(graph, progress))?;
     let first_pass = if plan.keeps { 0.9 } else { 0.5 };
     let (distinct, kept) = plan.collect(graphs, &networks, progress.part(first_pass))?;
-    let binner = Binner::new(distinct.into_edges(&options.bins, options.rtol)?, options.rtol);
+    let binner = Binner::new(distinct.place(options.bin_rule(), options.rtol));
     let share = shares(graphs, progress.part(1.0 - first_pass));
     each(graphs, |index, graph| match &kept[index] {
         Some(table) => table.bin(&binner, listings.get(index), share(graph)),
@@ -70,9 +69,12 @@ pub(super) fn portraits(
 }
 
 impl DistinctLengths {
-    /// Searches weighted graphs for their lengths alone. With [`union`](Self::union) and
-    /// [`into_edges`](Self::into_edges), this places shared bins for graphs on several machines.
-    pub fn of(graphs: &[&Graph], options: &PortraitOptions, progress: Progress) -> Result<Self> {
+    /// Searches weighted graphs for their lengths alone.
+    pub(crate) fn of(
+        graphs: &[&Graph],
+        options: &PortraitOptions,
+        progress: Progress,
+    ) -> Result<Self> {
         if !are_weighted(graphs)? {
             return Err(Error::invalid("only weighted graphs have lengths to bin"));
         }
@@ -96,7 +98,7 @@ impl Searched {
 
     /// Whether any two graphs that pass can be paired without sampling their lengths.
     pub fn is_possible(graph: &Graph, options: &PortraitOptions) -> bool {
-        table_size(graph, options) / size_of::<f64>() <= Collector::capacity(options.memory) / 3
+        table_size(graph, options) / size_of::<f64>() <= Collector::capacity(options.budget()) / 3
     }
 
     pub fn new(graph: &Graph, options: &PortraitOptions, progress: Progress) -> Result<Self> {
@@ -117,8 +119,8 @@ impl Searched {
         options: &PortraitOptions,
         progress: Progress,
     ) -> Result<[Portrait; 2]> {
-        let edges = self.distinct.merge(&other.distinct).into_edges(&options.bins, options.rtol)?;
-        let binner = Binner::new(edges, options.rtol);
+        let distinct = self.distinct.merge(&other.distinct);
+        let binner = Binner::new(distinct.place(options.bin_rule(), options.rtol));
         Ok([
             self.table.bin(&binner, None, progress.part(0.5))?,
             other.table.bin(&binner, None, progress.part(0.5))?,
@@ -178,23 +180,11 @@ struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     fn new(graphs: &[&Graph], options: &'a PortraitOptions) -> Result<Self> {
-        let PortraitOptions { bins, rtol, memory, .. } = options;
-        bins.check()?;
-        if !(0.0..=MAX_RTOL).contains(rtol) {
-            return Err(Error::bad_option(
-                "rtol",
-                format!("must be from 0 to {MAX_RTOL}, not {rtol}"),
-            ));
-        }
-        if *memory < MIN_MEMORY {
-            return Err(Error::bad_option(
-                "memory",
-                format!("is in bytes and must be at least {MIN_MEMORY}, not {memory}"),
-            ));
-        }
+        options.check(true)?;
+        let memory = options.budget();
         let tables =
             graphs.iter().map(|graph| table_size(graph, options)).fold(0, usize::saturating_add);
-        let keeps = tables <= memory / 10 * 3 && !matches!(bins, Bins::Edges(_));
+        let keeps = tables <= memory / 10 * 3 && options.edges().is_none();
         let at_once = graphs.len().clamp(1, rayon::current_num_threads());
         let search_memory = memory / 10 * if keeps { 1 } else { 2 } / at_once;
         Ok(Self { options, expected_lengths: tables / size_of::<f64>(), keeps, search_memory })
@@ -225,7 +215,7 @@ impl<'a> Plan<'a> {
         progress: Progress,
     ) -> Result<(DistinctLengths, Vec<Option<Table>>)> {
         let pilot = pilot(networks, Collector::num_buckets(self.expected_lengths), progress)?;
-        let collector = Collector::new(self.expected_lengths, pilot, self.options.memory);
+        let collector = Collector::new(self.expected_lengths, pilot, self.options.budget());
         let share = shares(graphs, progress);
         let tables = each(networks, |index, network| {
             let new_state = || (collector.feeder(), Vec::new());

@@ -62,8 +62,12 @@ fn check_search(graph: &Graph) {
 }
 
 fn with(graphs: &[&Graph], bins: Bins, memory: usize) -> Vec<Portrait> {
-    portraits(graphs, &PortraitOptions { bins, memory, ..Default::default() }, Progress::NONE)
-        .unwrap()
+    portraits(
+        graphs,
+        &PortraitOptions::default().with_bins(bins).with_memory(memory),
+        Progress::NONE,
+    )
+    .unwrap()
 }
 
 /// Counts by the definition, on the portrait's own edges.
@@ -130,11 +134,11 @@ proptest! {
     #[test]
     fn samples_depend_on_the_lengths_alone(a in sketches(200..500), b in sketches(200..500)) {
         let (a_again, a, b) = (a.relabelled().weighted(|x| x), a.weighted(|x| x), b.weighted(|x| x));
-        let options = PortraitOptions { memory: 1_000_000, ..Default::default() };
+        let options = PortraitOptions::default().with_memory(1_000_000);
         let of = |graphs: &[&Graph]| DistinctLengths::of(graphs, &options, Progress::NONE).unwrap();
         let together = on_threads(3, || of(&[&a, &b])).to_parts();
         prop_assert!(together == on_threads(1, || of(&[&b, &a_again])).to_parts());
-        prop_assert!(together == of(&[&a]).union(&of(&[&b]), options.memory, Progress::NONE).unwrap().to_parts());
+        prop_assert!(together == of(&[&a]).union(&of(&[&b]), options.budget(), Progress::NONE).unwrap().to_parts());
     }
 
     #[test]
