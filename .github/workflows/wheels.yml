@@ -20,9 +20,11 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
+      - run: rustup toolchain install 1.100 --profile minimal && rustup default 1.100
       - uses: PyO3/maturin-action@v1
         with:
+          rust-toolchain: "1.100"
           args: --release --locked --out dist
           manylinux: "2_28"
       - name: Run the main job from the wheel
@@ -30,6 +32,11 @@ jobs:
         run: |
           pip install dist/*.whl
           netportrait compare examples/networks/ring.edges examples/networks/small-world.edges
+      - name: Test the wheel
+        run: |
+          python -m pip install --upgrade pip
+          python -m pip install --group test
+          python -m pytest --numprocesses auto
       - name: Test the crate on this processor
         run: cargo test --locked --package netportrait --all-features --target-dir "${{ runner.temp }}/target"
       - uses: actions/upload-artifact@v4
@@ -43,6 +50,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: PyO3/maturin-action@v1
         with:
+          rust-toolchain: "1.100"
           command: sdist
           args: --out dist
       - uses: actions/upload-artifact@v4

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from netportrait import _core
+from netportrait._portraits.picture import html_figure
 from netportrait._types import Floats, Integers, Sparse
 
 
@@ -105,6 +106,10 @@ class Portrait:
         sampled = f", {self.num_sources} sources" if self.num_sources < self.num_nodes else ""
         bins = "" if self.bin_edges is None else f", {self.shape[0]} bins"
         return f"<Portrait: {self.num_nodes} nodes{sampled}, diameter {self.diameter:g}{bins}>"
+
+    def _repr_html_(self) -> str:
+        row_name = "distance" if self.bin_edges is None else "bin"
+        return html_figure(self._core.cells(), self.shape, row_name, repr(self)[1:-1])
 
 
 def _unpickle(content: bytes) -> Portrait:

@@ -1,8 +1,4 @@
-//! Compare networks by their portraits, and describe them by configuration models.
-//!
-//! Long calls run on the current rayon pool and take a [`Progress`], through which another thread
-//! can watch or cancel them. Results never depend on the number of threads.
-
+#![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
