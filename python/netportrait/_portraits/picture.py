@@ -19,13 +19,13 @@ def html_figure(cells: Integers, shape: tuple[int, int], row_name: str, caption:
     np.maximum.at(counts, places, cells[:, 2])
     shades = np.log1p(counts) / np.log1p(counts.max())
     squares = "".join(
-        f'<rect x="{x}" y="{rows - 1 - y}" width="1" height="1" opacity="{shades[y, x]:.2f}"/>'
+        f'<rect x="{x}" y="{y}" width="1" height="1" opacity="{shades[y, x]:.2f}"/>'
         for y, x in np.argwhere(counts)
     )
     return (
         f'<figure style="margin:0"><svg width="{_WIDTH}" height="{_HEIGHT}" role="img" '
         f'viewBox="0 0 {columns} {rows}" preserveAspectRatio="none" shape-rendering="crispEdges" '
         f'fill="#0072b2" style="border:1px solid #8888">{squares}</svg>'
-        f"<figcaption>{escape(caption)}<br><small>Up: {row_name} 0 to {shape[0] - 1}. "
+        f"<figcaption>{escape(caption)}<br><small>Down: {row_name} 0 to {shape[0] - 1}. "
         f"Across: shell size 0 to {shape[1] - 1}. Darker: more nodes.</small></figcaption></figure>"
     )
