@@ -63,7 +63,14 @@ impl Binner {
             (0..WIDTH).for_each(|lane| sizes[bins[lane]][lane] += 1);
         }
         for (bin, sizes) in sizes[..self.edges.len() - 1].iter().enumerate() {
-            if sizes.iter().fold(0, |any, size| any | size) > 0 {
+            let bound = sizes.iter().fold(0, |any, size| any | size);
+            // Small sizes repeat, and a vector comparison counts all the sources that have one.
+            if bound as usize <= WIDTH / 2 {
+                for size in 1..=bound {
+                    let sources = sizes.iter().map(|&other| u32::from(other == size)).sum();
+                    counts.tally.add(bin, size, sources);
+                }
+            } else {
                 sizes.iter().for_each(|&size| counts.tally.add(bin, size, 1));
             }
         }

@@ -26,13 +26,18 @@ impl Locator {
         let shift = span.div_ceil(wanted).next_power_of_two().ilog2();
         thresholds.push(u64::MAX);
 
-        let mut below = 0;
-        let cells = (0..=(span >> shift) + 1).map(|cell| {
-            let start = if cell == 0 { 0 } else { (low + (cell << shift)).min(f64::MAX.to_bits()) };
-            below += thresholds[below..].iter().take_while(|&&bits| bits <= start).count();
-            below as u32
-        });
-        Self { cells: cells.collect(), thresholds, low, shift }
+        let mut cells = vec![0; (span >> shift) as usize + 2];
+        let (mut filled, finite) =
+            (0, thresholds.partition_point(|&bits| bits <= f64::MAX.to_bits()));
+        for (below, &bits) in thresholds[..finite].iter().enumerate() {
+            // The first cell starts at 0, and each other at `low` and so many widths.
+            let first_above =
+                bits.saturating_sub(low).div_ceil(1 << shift).max(bits.min(1)) as usize;
+            cells[filled..first_above].fill(below as u32);
+            filled = first_above;
+        }
+        cells[filled..].fill(finite as u32);
+        Self { cells, thresholds, low, shift }
     }
 
     /// How many thresholds lie at or below `length`.
