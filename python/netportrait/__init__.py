@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 else:
     # Names load on first use, so that the command line starts without those it does not need.
     def __getattr__(name: str) -> object:
-        if name in ("plot", "_core"):
+        if name in ("plot", "sklearn", "_core"):
             return _import(f"netportrait.{name}")
         api = _import("netportrait._api")
         globals().update({key: getattr(api, key) for key in api.__all__}, __all__=api.__all__)

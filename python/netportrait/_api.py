@@ -12,6 +12,8 @@ from netportrait._portraits.compare import (
     pairwise_divergence,
     portrait_divergence,
 )
+from netportrait._portraits.embed import embed
+from netportrait._portraits.estimate import DivergenceEstimate, estimate_divergence
 from netportrait._portraits.make import portrait, portraits
 from netportrait._portraits.result import Portrait
 from netportrait._readers import read_graph, read_graphs
@@ -22,6 +24,7 @@ from netportrait._size import EnsembleSize, ensemble_size
 __all__ = [
     "Constraints",
     "DescriptionLength",
+    "DivergenceEstimate",
     "EnsembleSize",
     "Graph",
     "ModelSelection",
@@ -33,7 +36,9 @@ __all__ = [
     "constraints",
     "description_length",
     "divergence_by_distance",
+    "embed",
     "ensemble_size",
+    "estimate_divergence",
     "null_test",
     "onion_decomposition",
     "pairwise_divergence",

@@ -17,7 +17,7 @@ from netportrait._convert.weights import aligned
 from netportrait._errors import renamed
 from netportrait._graph import Graph
 from netportrait._portraits.result import Portrait
-from netportrait._portraits.settings import Item, Pairs, Settings
+from netportrait._portraits.settings import Aim, Item, Pairs, Settings
 from netportrait._types import Floats
 from netportrait._work import Work
 
@@ -73,7 +73,7 @@ class Cluster:
     def divergences(
         self, items: Sequence[Item], pairs: Pairs, settings: Settings, work: Work
     ) -> Floats:
-        blocks = _core.Blocks(pairs, len(items), self.slots)
+        blocks = _core.Blocks(pairs, len(items), self.slots, Work())
         if not _core.is_by_pair(items, settings):
             items, work = (
                 self.portraits(items, settings, work.between(0, 0.8)),
@@ -86,6 +86,25 @@ class Cluster:
         for index, values in enumerate(self.starmap(_compare, tasks, work)):
             blocks.place(index, aligned(values))
         return blocks.finish(Work())
+
+    def estimate(
+        self, a: _core.Graph, b: _core.Graph, aim: Aim, settings: Settings, work: Work
+    ) -> dict[str, Any]:
+        """The workers search from each round's sources, and the interval is judged here."""
+        estimator = _core.Estimator(a, b, aim, settings, Work())
+        lots = [self.share(Lot({side: graph})) for side, graph in enumerate([a, b])]
+        binned = settings._replace(bins=estimator.bin_edges())
+        while lists := estimator.next_sources(ceil(self.slots / 2), Work()):
+            jobs = [(side, sources) for side in (0, 1) for sources in lists[side]]
+            tasks = [(lots[side], sources, binned) for side, sources in jobs]
+            found = self.starmap(_search_groups, tasks, work.between(0, 0.8))
+            for (side, _), groups in zip(jobs, found, strict=True):
+                estimator.add(side, [group._core for group in groups])
+            work = work.between(0.8, 1)
+        estimate = estimator.estimate()
+        estimate = estimate or _core.exact_estimate(*self.portraits([a, b], settings, work))
+        work.reached(1)
+        return estimate
 
     def null_members(
         self, graphs: Sequence[Item], design: Any, settings: Settings, work: Work
@@ -213,6 +232,11 @@ def _lengths(lot: Lot, settings: Settings, work: Work) -> _core.DistinctLengths:
 
 def _search(lot: Lot, settings: Settings, work: Work) -> list[Portrait]:
     return list(map(Portrait, _on([lot], _core.portraits, settings, work)))
+
+
+def _search_groups(lot: Lot, sources: list[int], settings: Settings, work: Work) -> list[Portrait]:
+    (graph,) = lot.items.values()
+    return list(map(Portrait, _core.search_groups(graph, sources, settings, work)))
 
 
 def _compare(lots: list[Lot], pairs: Pairs, settings: Settings, work: Work) -> Floats:

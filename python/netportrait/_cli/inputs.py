@@ -56,6 +56,13 @@ def structures(options: Namespace, most: int | None = None) -> dict[str, Graph]:
     return graphs(Namespace(**vars(options) | {"weight": options.weight or False}), most)
 
 
+def are_weighted(found: Mapping[str, Graph | Portrait]) -> bool:
+    return any(
+        item.bin_edges is not None if isinstance(item, Portrait) else item.weighted
+        for item in found.values()
+    )
+
+
 def at_most(found: dict[str, Any], most: int | None, options: Namespace) -> dict[str, Any]:
     if most is not None and len(found) > most:
         expected = "one network" if most == 1 else "one network or two"

@@ -58,6 +58,10 @@ def _compare(command: ArgumentParser) -> None:
     add("--by-distance", action="store_true", help="two networks, with a value for each distance")
     add = _portraits(command, measures=True)
     add("--binning", choices=["pair", "shared"], help="bins for each pair (default), or for all")
+    add = command.add_argument_group("estimates for large networks").add_argument
+    add("--tolerance", type=float, metavar="T", help="estimate the measure cramer to within ±T")
+    add("--confidence-level", type=float, metavar="P", help="of that interval (default: 0.95)")
+    command.set_defaults(measure=None)
     add_reading(command, groups=True)
     add = _output(command, plot="the matrix, or the series")
     add("--cluster", action="store_true", help="put similar networks side by side in the plot")
@@ -69,6 +73,14 @@ def _portrait(command: ArgumentParser) -> None:
     add_reading(command, groups=False)
     saving = "save a .portrait for compare, the matrix as .npy, or cells as .csv, .tsv, .txt, .json"
     _output(command, plot="the portrait", output=saving)
+
+
+def _embed(command: ArgumentParser) -> None:
+    _files(command, "FILE [FILE ...]")
+    add = _portraits(command, measures=False)
+    add("--max-rows", type=count, metavar="N", help="cover N distances (default: 256), or N bins")
+    add_reading(command, groups=True)
+    _output(command)
 
 
 def _onion(command: ArgumentParser) -> None:
@@ -195,12 +207,18 @@ COMMANDS = {
             "brains/*.csv --weighted --reciprocal --against template.csv",
             "multiplex.edges --columns layer,source,target,weight --by layer",
             "contacts.csv --by time --window 1d --consecutive",
+            "huge-a.edges huge-b.edges --tolerance 0.02 --seed 1",
         ],
     ),
     "portrait": (
         "summarise, save or draw the portrait of a network",
         _portrait,
         ["a.edges --plot a.png", "roads.csv --weight km --bins 50 -o roads.portrait"],
+    ),
+    "embed": (
+        "a vector for each network, for clustering, classifying or searching",
+        _embed,
+        ["networks/ -o vectors.csv", "molecules.csv --by molecule --max-rows 10 -o vectors.json"],
     ),
     "onion": (
         "the degree, core and onion layer of each node",

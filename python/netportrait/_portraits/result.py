@@ -46,13 +46,21 @@ class Portrait:
         return self._core.num_sources
 
     @property
+    def is_sampled(self) -> bool:
+        """Whether only some of the nodes were searched from."""
+        return self.num_sources < self.num_nodes
+
+    @property
     def shape(self) -> tuple[int, int]:
         """The shape of `to_numpy()`."""
         return self._core.shape
 
     @property
     def diameter(self) -> float:
-        """The largest finite distance from a source: an int of hops, or a weighted length."""
+        """The largest finite distance from a source: an int of hops, or a weighted length.
+
+        If the portrait `is_sampled`, this is a lower bound on the graph's diameter.
+        """
         return int(self._core.diameter) if self.bin_edges is None else self._core.diameter
 
     @property
@@ -65,8 +73,53 @@ class Portrait:
         return self._core.degree_counts()
 
     def path_length_counts(self) -> Integers:
-        """The ordered pairs of nodes in each row. Each node is also paired with itself, at 0."""
+        """The ordered pairs of nodes in each row. Each node is also paired with itself, at 0.
+
+        If the portrait `is_sampled`, the counts are scaled up to estimate the whole graph's.
+        """
         return self._core.path_length_counts()
+
+    def mean_distance(self) -> float:
+        """The mean number of hops between two different nodes that a path joins.
+
+        Returns
+        -------
+        float
+            NaN for a graph without edges. A weighted portrait raises ValueError, since it holds
+            bins and not the lengths themselves.
+
+        Examples
+        --------
+        >>> from netportrait import Graph, portrait
+        >>> portrait(Graph.from_edges([(0, 1), (1, 2), (2, 3), (3, 4)])).mean_distance()
+        2.0
+        """
+        return self._core.mean_distance()
+
+    def effective_diameter(self, quantile: float = 0.9) -> float:
+        """The number of hops within which most pairs of different, connected nodes lie.
+
+        It is interpolated linearly between whole numbers, as in Leskovec, Kleinberg and Faloutsos
+        (2005). Rounded up, it is the fewest hops that are enough.
+
+        Parameters
+        ----------
+        quantile
+            The share of the pairs, above 0 and at most 1.
+
+        Returns
+        -------
+        float
+            NaN for a graph without edges. A weighted portrait raises ValueError.
+
+        Examples
+        --------
+        >>> from netportrait import Graph, portrait
+        >>> path = portrait(Graph.from_edges([(0, 1), (1, 2), (2, 3), (3, 4)]))
+        >>> path.effective_diameter(), path.effective_diameter(0.55)
+        (3.0, 1.5)
+        """
+        return self._core.effective_diameter(quantile)
 
     def to_numpy(self) -> Integers:
         """B as a dense array, from column 0 to the last occupied one."""
@@ -81,8 +134,9 @@ class Portrait:
 
     def distribution(self) -> Floats:
         """P(l, k) = k B[l, k] / Σ k B[l, k], which the measures compare, as a dense array."""
-        weights: Floats = np.arange(self.shape[1]) / self.path_length_counts().sum()
-        return self.to_numpy() * weights
+        pairs = self.to_numpy() * np.arange(self.shape[1], dtype=float)
+        pairs /= pairs.sum()
+        return pairs
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the portrait file. If this fails, any file at `path` stays as it was."""
@@ -103,9 +157,10 @@ class Portrait:
         return _unpickle, (self._core.to_bytes(),)
 
     def __repr__(self) -> str:
-        sampled = f", {self.num_sources} sources" if self.num_sources < self.num_nodes else ""
+        sampled = f", {self.num_sources} sources" if self.is_sampled else ""
+        diameter = f"{'at least ' if self.is_sampled else ''}{self.diameter:g}"
         bins = "" if self.bin_edges is None else f", {self.shape[0]} bins"
-        return f"<Portrait: {self.num_nodes} nodes{sampled}, diameter {self.diameter:g}{bins}>"
+        return f"<Portrait: {self.num_nodes} nodes{sampled}, diameter {diameter}{bins}>"
 
     def _repr_html_(self) -> str:
         row_name = "distance" if self.bin_edges is None else "bin"

@@ -19,6 +19,14 @@ class Sample(NamedTuple):
     seed: int
 
 
+class Aim(NamedTuple):
+    """What an estimate must reach, and the seed of its sources."""
+
+    tolerance: float
+    confidence_level: float
+    seed: int
+
+
 class Settings(NamedTuple):
     bins: Bins | None = None
     rtol: float | None = None

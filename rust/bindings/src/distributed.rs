@@ -91,8 +91,9 @@ type Task<'py> = (Vec<Bound<'py, PyRange>>, Bound<'py, PyAny>);
 #[pymethods]
 impl PyBlocks {
     #[new]
-    fn new(pairs: &Bound<PyAny>, items: usize, workers: usize) -> PyResult<Self> {
-        Blocks::new(options::pairs(pairs)?, items, workers).map(Some).map(Self).or_raise()
+    fn new(pairs: &Bound<PyAny>, items: usize, workers: usize, work: Work) -> PyResult<Self> {
+        let pairs = options::pairs(pairs)?;
+        work.run(|progress| Blocks::new(pairs, items, workers, progress)).map(Some).map(Self)
     }
 
     fn tasks<'py>(&self, py: Python<'py>) -> PyResult<Vec<Task<'py>>> {

@@ -4,8 +4,10 @@
 
 mod compare;
 mod distributed;
+mod embed;
 mod ensemble;
 mod error;
+mod estimate;
 mod graph;
 mod null;
 mod options;
@@ -49,6 +51,11 @@ mod _core {
 
     #[pymodule_export]
     use crate::compare::{divergence, divergence_by_distance, divergences, portraits};
+
+    #[pymodule_export]
+    use crate::embed::{column_meanings, column_widths, embed};
+    #[pymodule_export]
+    use crate::estimate::{PyEstimator, estimate, exact_estimate, search_groups};
 
     #[pymodule_export]
     use crate::null::PyNullTest;

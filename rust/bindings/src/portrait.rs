@@ -86,6 +86,14 @@ impl PyPortrait {
     fn path_length_counts<'py>(&self, py: Python<'py>) -> Integers<'py> {
         signed(py, self.0.path_length_counts())
     }
+
+    fn mean_distance(&self) -> PyResult<f64> {
+        self.0.mean_distance().or_raise()
+    }
+
+    fn effective_diameter(&self, quantile: f64) -> PyResult<f64> {
+        self.0.effective_diameter(quantile).or_raise()
+    }
 }
 
 fn signed(py: Python, counts: Vec<u64>) -> Integers {

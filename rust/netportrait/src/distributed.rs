@@ -5,10 +5,11 @@
 
 use std::ops::Range;
 
+pub use crate::compare::estimate::{Estimator, search_groups, split_round};
 use crate::compare::pairs::Grid;
-use crate::compare::{Binning, Pairs};
+use crate::compare::{Binning, Estimate, Pairs};
 pub use crate::portrait::lengths::{DistinctLengths, Placed};
-use crate::{Collection, Comparison, Graph, PortraitOptions, Progress, Result};
+use crate::{Collection, Comparison, Graph, Portrait, PortraitOptions, Progress, Result};
 
 /// A block of a matrix takes at most 32 MB.
 const MAX_SIDE: usize = 2048;
@@ -60,6 +61,11 @@ pub fn place_bins(lengths: DistinctLengths, options: &PortraitOptions) -> Placed
     lengths.place(options.bin_rule(), options.rtol)
 }
 
+/// The result of an [`Estimator`] that ran out of sources, from the portraits of both graphs.
+pub fn exact_estimate(a: &Portrait, b: &Portrait) -> Estimate {
+    Estimate::exact(a, b)
+}
+
 /// A task: the items of one or two `spans` of the collection, to be compared as `pairs` says.
 #[derive(Clone, Debug)]
 pub struct Block {
@@ -78,8 +84,8 @@ pub struct Blocks {
 
 impl Blocks {
     /// Cuts the `pairs` of so many `items` into a few blocks for each of the `workers`.
-    pub fn new(pairs: Pairs, items: usize, workers: usize) -> Result<Self> {
-        let grid = Grid::new(pairs, items)?;
+    pub fn new(pairs: Pairs, items: usize, workers: usize, progress: Progress) -> Result<Self> {
+        let grid = Grid::new(pairs, items, progress)?;
         let side = (4 * workers).isqrt() + 1;
         let blocks = match pairs {
             Pairs::Consecutive => spans(0..items.saturating_sub(1), 2 * workers)

@@ -23,8 +23,9 @@ def run(options: Namespace) -> Outcome:
     fields = {"nodes": portrait.num_nodes, "sources": portrait.num_sources}
     fields |= dict(zip(["rows", "columns"], portrait.shape, strict=True))
     pairs, edges = portrait.path_length_counts(), portrait.bin_edges
-    summary = fields | {"diameter": portrait.diameter}
-    summary["connected_pairs"] = int(pairs.sum()) - portrait.num_sources
+    bound = "diameter_at_least" if portrait.is_sampled else "diameter"
+    summary = fields | {bound: portrait.diameter}
+    summary["connected_pairs"] = int(pairs.sum()) - portrait.num_nodes
 
     def document() -> dict[str, Any]:
         bin_edges = None if edges is None else edges.tolist()

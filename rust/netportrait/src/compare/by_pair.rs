@@ -26,7 +26,7 @@ pub fn divergences(
     if let Some(index) = graphs.iter().position(|graph| graph.num_nodes() == 0) {
         return Err(Error::EmptyGraph.in_collection(index));
     }
-    let grid = Grid::new(pairs, graphs.len())?;
+    let grid = Grid::new(pairs, graphs.len(), progress)?;
     let mut job = Job { graphs, options, comparison, progress, grid, held: Vec::new() };
     let groups = groups(graphs, options);
     for (index, firsts) in groups.iter().enumerate() {

@@ -58,7 +58,7 @@ impl Collection<'_> {
         }
         // A pair with a ready portrait has that portrait's bins, and a pair of graphs has its own.
         let (half, all) = (progress.part(0.5), Vec::from_iter(0..self.items.len()));
-        let mut grid = Grid::new(pairs, all.len())?;
+        let mut grid = Grid::new(pairs, all.len(), progress)?;
         grid.place(&all, pairs, &self.on_shared_rows(pairs, comparison, half)?);
         grid.place(&positions, pairs.among(&positions), &by_pair(pairs.among(&positions), half)?);
         grid.finish(progress)

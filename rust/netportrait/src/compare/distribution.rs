@@ -1,37 +1,12 @@
 //! Portraits as distributions over cells, and the cells that two of them share.
-//!
-//! Cells come in strips of four adjacent columns, one vector each. Every measure follows from the
-//! strips that two distributions share, taken in order, so its bits do not depend on how those were
-//! found.
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
-use super::terms::{STRIP, set_entropies};
-use super::{Comparison, Measure};
+use super::Measure;
+use super::strips::{Overlap, STRIP, Side, Strip, column};
+use super::terms::set_entropies;
 use crate::{Portrait, Progress, Result};
-
-#[derive(Clone, Copy, Default)]
-pub struct Strip {
-    /// Whole numbers, which add up exactly.
-    pub masses: [f64; STRIP],
-    /// `−Σ P ln P` over these cells.
-    pub entropy: f64,
-}
-
-/// Strips, and what they are part of.
-#[derive(Clone, Copy)]
-pub struct Side<'a> {
-    pub strips: &'a [Strip],
-    pub mass: f64,
-    /// The mass of the whole distribution.
-    pub total: f64,
-}
-
-pub struct Overlap<'a> {
-    pub sides: [Side<'a>; 2],
-    /// The positions of each shared strip on both sides.
-    pub shared: &'a [[u32; 2]],
-}
 
 pub struct Distribution {
     /// A strip's row in the upper half and its place in the row in the lower; increasing.
@@ -41,26 +16,25 @@ pub struct Distribution {
 }
 
 impl Distribution {
-    pub fn new(portrait: &Portrait, comparison: Comparison) -> Self {
+    pub fn new(portrait: &Portrait, measure: Measure, resolution: Option<f64>) -> Self {
         let (mut keys, mut strips) = (Vec::new(), Vec::<Strip>::new());
         for row in 0..portrait.num_rows() {
             let mut add = |column: u32, mass: f64| {
                 let key = (row as u64) << 32 | u64::from(column / STRIP as u32);
                 if keys.last() != Some(&key) {
                     keys.push(key);
-                    strips.push(Strip::default());
+                    strips.push(Strip::EMPTY);
                 }
                 strips[keys.len() - 1].masses[column as usize % STRIP] += mass;
             };
             let shells = portrait.shells(row);
-            if comparison.measure == Measure::Js2018 && !shells.is_empty() {
+            if measure == Measure::Js2018 && !shells.is_empty() {
                 let pairs = shells.iter().map(|cell| cell.pairs()).sum::<u64>() as f64;
                 portrait.row(row).for_each(|cell| add(cell.size, f64::from(cell.count) * pairs));
             } else {
-                let column = |size: u32| {
-                    comparison.resolution.map_or(size, |r| (r * f64::from(size).log2()) as u32)
-                };
-                shells.iter().for_each(|cell| add(column(cell.size), cell.pairs() as f64));
+                shells
+                    .iter()
+                    .for_each(|cell| add(column(cell.size, resolution), cell.pairs() as f64));
             }
         }
         let total = mass(&strips);
@@ -114,27 +88,33 @@ struct Entry {
 
 const ABSENT: u32 = u32::MAX;
 
+/// Distributions are made in parallel, this many at a time, and then packed.
+const MADE_TOGETHER: usize = 512;
+
 impl Catalogue {
     pub fn new(
         portraits: &[&Portrait],
-        comparison: Comparison,
+        measure: Measure,
+        resolution: Option<f64>,
         progress: Progress,
     ) -> Result<Self> {
-        let mut known = HashMap::default();
-        let entries = portraits.iter().map(|portrait| {
-            progress.check()?;
-            let Distribution { keys, strips, total } = Distribution::new(portrait, comparison);
-            let number = |&key: &u64| {
-                let next = known.len() as u32;
-                *known.entry(key).or_insert(next)
-            };
-            Ok(Entry {
-                numbers: keys.iter().map(number).collect(),
-                strips: strips[..].into(),
-                total,
-            })
-        });
-        Ok(Self { entries: entries.collect::<Result<_>>()?, num_strips: known.len() })
+        let (mut known, mut entries) = (HashMap::default(), Vec::with_capacity(portraits.len()));
+        let distribution = |portrait: &&Portrait| {
+            progress.check().map(|()| Distribution::new(portrait, measure, resolution))
+        };
+        for some in portraits.chunks(MADE_TOGETHER) {
+            let made: Vec<_> = some.par_iter().map(distribution).collect::<Result<_>>()?;
+            for Distribution { keys, strips, total } in made {
+                progress.check()?;
+                let number = |&key: &u64| {
+                    let next = known.len() as u32;
+                    *known.entry(key).or_insert(next)
+                };
+                let numbers = keys.iter().map(number).collect();
+                entries.push(Entry { numbers, strips: strips[..].into(), total });
+            }
+        }
+        Ok(Self { entries, num_strips: known.len() })
     }
 
     pub fn matcher(&self) -> Matcher<'_> {

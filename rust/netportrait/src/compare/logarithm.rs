@@ -2,12 +2,12 @@
 
 use std::f64::consts::LN_2;
 
-use fearless_simd::{Simd, f64x4, prelude::*, u64x4};
+use fearless_simd::{Simd, prelude::*};
 
 /// `ln(a / b)` for positive `a` and `b`, to a relative error near 1e-16 even where they are close.
 /// Where one is 0 it is still finite.
 #[inline(always)]
-pub fn ln_ratio<S: Simd>(a: f64x4<S>, b: f64x4<S>) -> f64x4<S> {
+pub fn ln_ratio<S: Simd, V: SimdFloat<S, Element = f64>>(a: V, b: V) -> V {
     let (whole, z) = split_ln_ratio(a, b);
     whole + twice_atanh(z)
 }
@@ -15,25 +15,25 @@ pub fn ln_ratio<S: Simd>(a: f64x4<S>, b: f64x4<S>) -> f64x4<S> {
 /// `ln(a / b)` as `whole + 2 atanh(z)`. A power of two brings `b` within a factor of 1.5 of `a`, so
 /// that `z = (a − b) / (a + b)` is at most 0.2.
 #[inline(always)]
-pub fn split_ln_ratio<S: Simd>(a: f64x4<S>, b: f64x4<S>) -> (f64x4<S>, f64x4<S>) {
+pub fn split_ln_ratio<S: Simd, V: SimdFloat<S, Element = f64>>(a: V, b: V) -> (V, V) {
     const MANTISSA_BITS: u32 = 52;
     const TINY: f64 = 1e-100;
     const BIAS: u64 = 1024;
     const WHOLE: f64 = (1u64 << MANTISSA_BITS) as f64;
 
     let (a, b) = (a.max(TINY), b.max(TINY));
-    let (a_bits, b_bits): (u64x4<S>, u64x4<S>) = (a.bitcast(), b.bitcast());
+    let (a_bits, b_bits) = (a.to_bits(), b.to_bits());
     let biased = (a_bits - b_bits + ((2 * BIAS + 1) << (MANTISSA_BITS - 1))) >> MANTISSA_BITS;
-    let near: f64x4<S> = (b_bits + ((biased - BIAS) << MANTISSA_BITS)).bitcast();
+    let near = V::from_bits(b_bits + ((biased - BIAS) << MANTISSA_BITS));
     // Placed in the mantissa of 2^52, a small integer reads as a float.
-    let shifted: f64x4<S> = (biased | WHOLE.to_bits()).bitcast();
+    let shifted = V::from_bits(biased | WHOLE.to_bits());
     let exponent = shifted - (WHOLE + BIAS as f64);
     (exponent * LN_2, (a - near) / (a + near))
 }
 
 /// The series for `|z| ≤ 0.2`, in Estrin's scheme, whose chain of dependent steps is short.
 #[inline(always)]
-pub fn twice_atanh<S: Simd>(z: f64x4<S>) -> f64x4<S> {
+pub fn twice_atanh<S: Simd, V: SimdFloat<S, Element = f64>>(z: V) -> V {
     let c = |term: u32| 2.0 / f64::from(2 * term + 1);
     let z2 = z * z;
     let z4 = z2 * z2;

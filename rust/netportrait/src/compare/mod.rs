@@ -2,20 +2,30 @@
 
 mod by_pair;
 mod collection;
+mod comparison;
 mod cramer;
 mod distribution;
+mod embed;
+pub(crate) mod estimate;
+mod jackknife;
 mod ks;
 mod logarithm;
 mod matrix;
 mod measure;
 pub(crate) mod pairs;
+mod panels;
+mod sampling_bias;
+mod strips;
 mod terms;
 #[cfg(test)]
 mod tests;
 
 pub use collection::Binning;
+pub use comparison::Comparison;
+pub use embed::{Column, Columns, Embedding, embed};
+pub use estimate::{Estimate, EstimateOptions, estimate_divergence};
 pub use matrix::DivergenceMatrix;
-pub use measure::{Comparison, Measure};
+pub use measure::Measure;
 pub use pairs::Pairs;
 
 use crate::{Collection, Graph, PortraitOptions, Progress, Result, portraits};

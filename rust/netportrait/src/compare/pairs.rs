@@ -3,11 +3,17 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
+use rayon::prelude::*;
+
+use crate::memory::try_with_capacity;
 use crate::parallel::share_out;
-use crate::{Error, Progress, Result, try_filled};
+use crate::{Error, Progress, Result};
 
 /// Mirroring goes in squares of this side, which stay in the cache.
 const TILE: usize = 64;
+
+/// A result is cleared in steps of this many values, between which it can be cancelled.
+const CLEARED: usize = 1 << 22;
 
 /// The pairs to compare among `n` items, and the layout of the result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +50,21 @@ impl Pairs {
     }
 }
 
+/// The values of one item with some of its partners.
+pub struct Line<'a> {
+    pub item: usize,
+    pub partners: Range<usize>,
+    pub values: &'a mut [f64],
+}
+
+impl<'a> Line<'a> {
+    fn cut(self, len: usize) -> impl Iterator<Item = Line<'a>> {
+        let Self { item, partners, values } = self;
+        let starts = partners.step_by(len).zip(values.chunks_mut(len));
+        starts.map(move |(j, values)| Line { item, partners: j..j + values.len(), values })
+    }
+}
+
 /// A result in the making.
 #[derive(Debug)]
 pub struct Grid {
@@ -53,7 +74,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    pub fn new(pairs: Pairs, items: usize) -> Result<Self> {
+    pub fn new(pairs: Pairs, items: usize, progress: Progress) -> Result<Self> {
         let n = items as u128;
         let len = match pairs {
             Pairs::Square => n * n,
@@ -64,7 +85,22 @@ impl Grid {
             }
             Pairs::Consecutive => n.saturating_sub(1),
         };
-        Ok(Self { pairs, items, values: try_filled(0.0, len, "the matrix of divergences")? })
+        let mut values = try_with_capacity(len, "the matrix of divergences")?;
+        // Most of the time goes to the system's zeroing of new pages, which threads can share.
+        while len as usize - values.len() > CLEARED {
+            progress.check()?;
+            values.par_extend(rayon::iter::repeat_n(0.0, CLEARED));
+        }
+        values.resize(len as usize, 0.0);
+        Ok(Self { pairs, items, values })
+    }
+
+    /// How many values are to be computed.
+    pub fn num_pairs(&self) -> usize {
+        match self.pairs {
+            Pairs::Square => (self.values.len() - self.items) / 2,
+            _ => self.values.len(),
+        }
     }
 
     /// Takes over the `values` that were found for the items at some `positions`, laid out as `pairs`.
@@ -84,12 +120,24 @@ impl Grid {
     pub fn rows_in(
         &self,
         block: [&Range<usize>; 2],
-    ) -> impl Iterator<Item = (usize, Range<usize>, usize)> {
-        let [firsts, seconds] = block.map(Range::clone);
+    ) -> impl Iterator<Item = (usize, Range<usize>, usize)> + use<> {
+        let ([firsts, seconds], pairs, items) = (block.map(Range::clone), self.pairs, self.items);
         firsts.filter_map(move |i| {
-            let (all, position) = self.pairs.row(self.items, i);
+            let (all, position) = pairs.row(items, i);
             let some = all.start.max(seconds.start)..all.end.min(seconds.end);
             (!some.is_empty()).then(|| (i, some.clone(), position + some.start - all.start))
+        })
+    }
+
+    /// The places for the values of those rows.
+    pub fn lines(&mut self, block: [&Range<usize>; 2]) -> impl Iterator<Item = Line<'_>> + use<'_> {
+        let rows = self.rows_in(block);
+        let (mut rest, mut passed) = (&mut self.values[..], 0);
+        rows.map(move |(item, partners, position)| {
+            let from_here = &mut std::mem::take(&mut rest)[position - passed..];
+            let (values, later) = from_here.split_at_mut(partners.len());
+            (rest, passed) = (later, position + partners.len());
+            Line { item, partners, values }
         })
     }
 
@@ -103,42 +151,37 @@ impl Grid {
         new_state: impl Fn() -> State + Sync,
         value: impl Fn(&mut State, usize, usize) -> Result<f64> + Sync,
     ) -> Result<()> {
-        let rows: Vec<_> = self.rows_in(block).collect();
-        let num_pairs = if self.pairs == Pairs::Square {
-            (self.values.len() - self.items) / 2
-        } else {
-            self.values.len()
-        };
-        let (mut rest, mut passed, mut tasks) = (&mut self.values[..], 0, Vec::new());
-        for (i, partners, position) in rows {
-            let (row, later) = rest[position - passed..].split_at_mut(partners.len());
-            (rest, passed) = (later, position + partners.len());
-            let starts = partners.step_by(task_size);
-            tasks.extend(
-                starts.zip(row.chunks_mut(task_size)).map(|(j, slots)| (i, j, Mutex::new(slots))),
-            );
-        }
-        share_out(tasks.len(), usize::MAX, new_state, |state, task| {
-            let (i, first_partner, slots) = &tasks[task];
-            let mut slots = slots.lock().unwrap_or_else(PoisonError::into_inner);
-            for (j, slot) in (*first_partner..).zip(slots.iter_mut()) {
-                *slot = value(state, *i, j)?;
+        let num_pairs = self.num_pairs();
+        let count = self.rows_in(block).map(|(_, partners, _)| partners.len().div_ceil(task_size));
+        let tasks = Mutex::new(self.lines(block).flat_map(|line| line.cut(task_size)));
+        share_out(count.sum(), usize::MAX, new_state, |state, _| {
+            let task = tasks.lock().unwrap_or_else(PoisonError::into_inner).next();
+            let Some(Line { item, partners, values }) = task else { return Ok(()) };
+            for (partner, slot) in partners.zip(values.iter_mut()) {
+                progress.check()?;
+                *slot = value(state, item, partner)?;
             }
-            progress.advance(slots.len() as f64 / num_pairs as f64)
+            progress.advance(values.len() as f64 / num_pairs as f64)
         })
         .map(drop)
     }
 
+    /// The values, with those of a square copied below its diagonal.
     pub fn finish(mut self, progress: Progress) -> Result<Vec<f64>> {
-        let n = if self.pairs == Pairs::Square { self.items } else { 0 };
-        for top in (0..n).step_by(TILE) {
-            progress.check()?;
-            for left in (0..=top).step_by(TILE) {
-                for i in top..n.min(top + TILE) {
-                    (left..i.min(left + TILE))
-                        .for_each(|j| self.values[i * n + j] = self.values[j * n + i]);
+        if self.pairs == Pairs::Square && self.items > 0 {
+            let rows = self.values.chunks_mut(self.items).enumerate();
+            let (mut lower, upper): (Vec<_>, Vec<_>) =
+                rows.map(|(i, row)| row.split_at_mut(i)).unzip();
+            lower.par_chunks_mut(TILE).with_max_len(1).try_for_each(|band| {
+                // A row's lower part is as long as its number.
+                for left in (0..band[band.len() - 1].len()).step_by(TILE) {
+                    for row in band.iter_mut() {
+                        let i = row.len();
+                        (left..i.min(left + TILE)).for_each(|j| row[j] = upper[j][i - j]);
+                    }
                 }
-            }
+                progress.check()
+            })?;
         }
         Ok(self.values)
     }

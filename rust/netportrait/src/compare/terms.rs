@@ -6,14 +6,11 @@
 
 use std::f64::consts::LN_2;
 
-use fearless_simd::{Level, Simd, dispatch, f64x4, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, f64x4, f64x8, prelude::*};
 
 use super::Measure;
-use super::distribution::{Overlap, Strip};
 use super::logarithm::{ln_ratio, split_ln_ratio, twice_atanh};
-
-/// The cells in a strip.
-pub const STRIP: usize = 4;
+use super::strips::{Overlap, Strip};
 
 /// A difference of entropies is good to about 1e-15. A divergence below this is summed term by term.
 const NEAR_ZERO: f64 = 1e-3;
@@ -65,26 +62,27 @@ fn evaluate<S: Simd>(simd: S, measure: Measure, overlap: &Overlap) -> f64 {
 #[inline(always)]
 fn jensen_shannon<S: Simd>(simd: S, overlap: &Overlap) -> f64 {
     let [p, q] = overlap.sides;
-    let (zero, mut saved) = (f64x4::splat(simd, 0.0), 0.0);
+    let (zero, mut saved) = (f64x8::splat(simd, 0.0), 0.0);
     let (p_scale, q_scale) = (p.total.recip(), q.total.recip());
     // The logarithm is a long chain of steps. In two loops, more of them are under way at once.
-    let mut halfway = [[zero; 2]; 32];
-    for shared in overlap.shared.chunks(halfway.len()) {
+    let mut halfway = [[zero; 2]; 16];
+    for shared in overlap.shared.chunks(2 * halfway.len()) {
         let (mut joint, mut apart) = (zero, 0.0);
-        for (&[i, j], halfway) in shared.iter().zip(&mut halfway) {
-            let (p, q) = (&p.strips[i as usize], &q.strips[j as usize]);
-            let both = f64x4::load_array(simd, p.masses) * p_scale
-                + f64x4::load_array(simd, q.masses) * q_scale;
-            let (whole, z) = split_ln_ratio(both, f64x4::splat(simd, 1.0));
+        for (two, halfway) in shared.chunks(2).zip(&mut halfway) {
+            let strips = |&[i, j]: &[u32; 2]| [&p.strips[i as usize], &q.strips[j as usize]];
+            let ([p, q], [r, s]) = (strips(&two[0]), two.get(1).map_or([&Strip::EMPTY; 2], strips));
+            let both = join(simd, p, r) * p_scale + join(simd, q, s) * q_scale;
+            let (whole, z) = split_ln_ratio(both, f64x8::splat(simd, 1.0));
             joint += both * whole;
-            apart += p.entropy + q.entropy;
+            apart += (p.entropy + q.entropy) + (r.entropy + s.entropy);
             *halfway = [both, z];
         }
-        for &[both, z] in &halfway[..shared.len()] {
+        for &[both, z] in &halfway[..shared.len().div_ceil(2)] {
             joint += both * twice_atanh(z);
         }
         // The two nearly cancel, so they are not left to grow.
-        saved += sum(joint) + apart;
+        let (low, high) = joint.split();
+        saved += sum(low + high) + apart;
     }
     let bits = 0.5 * (p.mass / p.total + q.mass / q.total - saved / LN_2);
     if bits >= NEAR_ZERO {
@@ -99,6 +97,11 @@ fn jensen_shannon<S: Simd>(simd: S, overlap: &Overlap) -> f64 {
             (p * ln_ratio(p, mean) + q * ln_ratio(q, mean)) / LN_2
         },
     )
+}
+
+#[inline(always)]
+fn join<S: Simd>(simd: S, low: &Strip, high: &Strip) -> f64x8<S> {
+    f64x4::load_array(simd, low.masses).combine(f64x4::load_array(simd, high.masses))
 }
 
 #[inline(always)]

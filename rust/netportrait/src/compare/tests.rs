@@ -1,13 +1,16 @@
 use proptest::prelude::*;
 
 use super::distribution::Distribution;
-use super::{Binning, Comparison, Measure, Pairs, pairwise_divergence, portrait_divergence, terms};
+use super::{
+    Binning, Comparison, Measure, Pairs, embed, pairwise_divergence, portrait_divergence, terms,
+};
+use crate::portrait::{Bins, Sources};
 use crate::testing::{Sketch, levels, on_threads, seeded, sketches};
-use crate::{Graph, Portrait, PortraitOptions, Progress, portrait};
+use crate::{Graph, Portrait, PortraitOptions, Progress, portrait, portraits};
 
-const MEASURES: [Measure; 7] = {
+const MEASURES: [Measure; 8] = {
     use Measure::*;
-    [Js, JsDistance, Js2018, Ks, Hellinger, Bhattacharyya, TotalVariation]
+    [Js, JsDistance, Js2018, Ks, Hellinger, Bhattacharyya, TotalVariation, Cramer]
 };
 
 fn plain(sketch: &Sketch) -> Portrait {
@@ -36,6 +39,14 @@ fn by_definition(a: &Portrait, b: &Portrait, measure: Measure) -> f64 {
         let weight = |l: usize| a[l][1..].iter().chain(&b[l][1..]).sum::<f64>();
         return (0..rows).map(|l| weight(l) * gap(l)).sum::<f64>()
             / (0..rows).map(weight).sum::<f64>();
+    }
+    if measure == Measure::Cramer {
+        let beyond = |row: &[f64], k: usize| row[k..].iter().sum::<f64>() / row.iter().sum::<f64>();
+        let term = |l: usize, k: usize| {
+            (beyond(&a[l], k) - beyond(&b[l], k)).powi(2) * (1.0 / k as f64).ln_1p()
+                / (l * l) as f64
+        };
+        return (1..rows).flat_map(|l| (1..columns).map(move |k| term(l, k))).sum::<f64>().sqrt();
     }
     let distribution = |dense: &[Vec<f64>]| -> Vec<f64> {
         let row = |row: &Vec<f64>| -> Vec<f64> {
@@ -107,10 +118,10 @@ proptest! {
 
     #[test]
     fn every_vector_width_gives_the_same_bits(a in sketches(50..200), b in sketches(50..200)) {
-        let [p, q] = [a, b].map(|sketch| Distribution::new(&plain(&sketch), Comparison::default()));
+        let [p, q] = [a, b].map(|sketch| Distribution::new(&plain(&sketch), Measure::Js, None));
         let mut shared = Vec::new();
         let overlap = &p.overlap(&q, None, &mut shared);
-        for measure in MEASURES.into_iter().filter(|&measure| measure != Measure::Ks) {
+        for measure in MEASURES.into_iter().filter(|measure| !matches!(measure, Measure::Ks | Measure::Cramer)) {
             for level in levels() {
                 prop_assert_eq!(terms::divergence_at(level, measure, overlap), terms::divergence(measure, overlap));
             }
@@ -147,9 +158,39 @@ proptest! {
     }
 
     #[test]
+    fn long_collections_and_samples_match_the_single_call(
+        sketches in prop::collection::vec(sketches(1..60), 5..75),
+        weighted: bool,
+        count in 2..80usize,
+        measure in prop::sample::select(vec![Measure::Cramer, Measure::Cramer, Measure::Js, Measure::TotalVariation]),
+    ) {
+        let graphs: Vec<Graph> = sketches.iter().map(|s| if weighted { s.weighted(|x| x) } else { s.graph() }).collect();
+        let options = PortraitOptions::default().with_sources(Sources::Sample { count, seed: 1 });
+        let options = if weighted { options.with_bins(Bins::Count(6)) } else { options };
+        let made = portraits(&Vec::from_iter(&graphs), &options, Progress::NONE).unwrap();
+        let made = Vec::from_iter(&made);
+        let comparison = Comparison { measure, resolution: (measure != Measure::Cramer).then_some(2.0) };
+        for pairs in [Pairs::Square, Pairs::Condensed, Pairs::Split(made.len() / 2)] {
+            let single = |(i, j): (usize, usize)| comparison.divergence(made[i], made[j]).unwrap();
+            let expected: Vec<f64> = listed(pairs, made.len()).into_iter().map(single).collect();
+            let found = on_threads(3, || comparison.pairwise(&made, pairs, Progress::NONE));
+            prop_assert_eq!(found.unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn vectors_lie_a_little_closer_than_their_portraits(a in sketches(1..200), b in sketches(1..200)) {
+        let (a, b) = (plain(&a), plain(&b));
+        let embedding = embed(&[&a, &b], None, Progress::NONE).unwrap();
+        let gaps = embedding.vector(0).iter().zip(embedding.vector(1)).map(|(x, y)| (x - y).powi(2));
+        let (near, exact) = (gaps.sum::<f64>().sqrt(), by_definition(&a, &b, Measure::Cramer));
+        prop_assert!((0.9 * exact..=exact + 1e-12).contains(&near));
+    }
+
+    #[test]
     fn stored_portraits_come_back_and_damaged_ones_do_not(sketch in sketches(1..40), weighted: bool, bit in 0..8u8) {
         let graph = if weighted { sketch.weighted(|x| x) } else { sketch.graph() };
-        let bins = crate::portrait::Bins::Count(if weighted { 5 } else { 100 });
+        let bins = Bins::Count(if weighted { 5 } else { 100 });
         let options = PortraitOptions::default().with_bins(bins);
         let portrait = portrait(&graph, &options, Progress::NONE).unwrap();
         let bytes = portrait.to_bytes();
@@ -164,10 +205,33 @@ proptest! {
             let (body, checksum) = changed.split_at_mut(bytes.len() - 4);
             checksum.copy_from_slice(&crc32fast::hash(body).to_le_bytes());
             if let Ok(other) = Portrait::from_bytes(&changed) {
-                let coarse = Comparison { resolution: Some(2.0), ..Default::default() };
+                let coarse = Comparison::default().with_resolution(2.0);
                 prop_assert_eq!(coarse.divergence(&other, &other).unwrap(), 0.0);
+                prop_assert!(embed(&[&other], None, Progress::NONE).is_ok());
                 prop_assert!(other.to_dense().is_ok());
             }
         }
+    }
+}
+
+#[test]
+fn the_squared_cramer_distance_has_no_bias() {
+    // Over every sample of three of a graph's seven nodes, against a graph far enough not to clamp.
+    let small = Graph::from_edges(7, &[[0, 1], [1, 2], [2, 3], [2, 4], [4, 5], [1, 4]]).unwrap();
+    let far = plain(&Sketch::grow(90, false, 3));
+    let squared = |sources: Sources| {
+        let options = PortraitOptions::default().with_sources(sources);
+        let own = portrait(&small, &options, Progress::NONE).unwrap();
+        Comparison::from(Measure::Cramer).by_distance(&own, &far).unwrap().iter().sum::<f64>()
+    };
+    let nodes = |set: u32| Sources::Nodes((0..7).filter(|node| set >> node & 1 == 1).collect());
+    let total: f64 = (0..128u32).filter(|set| set.count_ones() == 3).map(nodes).map(squared).sum();
+    assert!((total / 35.0 - squared(Sources::All)).abs() < 1e-13);
+}
+
+#[test]
+fn student_quantiles_are_those_of_the_tables() {
+    for (level, t) in [(0.9, 1.753050), (0.95, 2.131450), (0.99, 2.946713)] {
+        assert!((super::jackknife::student_t(level) - t).abs() < 1e-6);
     }
 }

@@ -82,6 +82,23 @@ impl Portrait {
         Ok(Self::new(first.num_nodes, num_sources, tally.into_cells(first.num_rows()), scale))
     }
 
+    /// The portrait of some of this one's sources, from the sizes of their shells in each row.
+    pub(crate) fn of_shells(&self, sources: &[&[u32]]) -> Self {
+        let mut cells = Rows::with_capacity(self.num_rows(), self.num_rows());
+        let mut sizes = Vec::with_capacity(sources.len());
+        for row in 0..self.num_rows() {
+            sizes.clear();
+            sizes.extend(sources.iter().map(|shells| shells[row]).filter(|&size| size > 0));
+            if sizes.is_empty() && self.scale.is_none() {
+                break;
+            }
+            sizes.sort_unstable();
+            let runs = sizes.chunk_by(|a, b| a == b);
+            cells.push_row(runs.map(|run| Cell { size: run[0], count: run.len() as u32 }));
+        }
+        Self::new(self.num_nodes, sources.len(), cells, self.scale.clone())
+    }
+
     /// The number of nodes in the graph.
     pub fn num_nodes(&self) -> usize {
         self.num_nodes
@@ -90,6 +107,16 @@ impl Portrait {
     /// How many nodes were searched from. Every row sums to this.
     pub fn num_sources(&self) -> usize {
         self.num_sources
+    }
+
+    /// Whether only some of the nodes were searched from.
+    pub fn is_sampled(&self) -> bool {
+        self.num_sources < self.num_nodes
+    }
+
+    /// The occupied cells past column 0.
+    pub(crate) fn num_cells(&self) -> usize {
+        self.cells.values().len()
     }
 
     /// One more than the diameter, or the number of bins.
@@ -103,6 +130,7 @@ impl Portrait {
     }
 
     /// The largest finite distance from a source: in hops, or as a length if the graph is weighted.
+    /// For a [sample](Self::is_sampled) of sources, it is a lower bound on the graph's diameter.
     pub fn diameter(&self) -> f64 {
         self.scale.as_ref().map_or((self.num_rows() - 1) as f64, |scale| scale.longest)
     }
@@ -150,9 +178,7 @@ impl Portrait {
 
     /// How many sources have each (out-)degree from 0 up. A weighted portrait does not show this.
     pub fn degree_counts(&self) -> Result<Vec<u64>> {
-        if self.scale.is_some() {
-            return Err(Error::invalid("a weighted portrait has no degrees: its rows are lengths"));
-        }
+        self.require_hops("degrees")?;
         let mut counts = Vec::new();
         for cell in self.row(1) {
             counts.resize(cell.size as usize, 0);
@@ -161,8 +187,59 @@ impl Portrait {
         Ok(counts)
     }
 
-    /// The ordered pairs of nodes in each row, including each node with itself at distance 0.
+    /// The ordered pairs of nodes in each row, including each node with itself at distance 0. Those of
+    /// a [sample](Self::is_sampled) of sources are scaled up to estimate the whole graph's.
     pub fn path_length_counts(&self) -> Vec<u64> {
-        self.cells.iter().map(|cells| cells.iter().map(|cell| cell.pairs()).sum()).collect()
+        let (nodes, sources) = (self.num_nodes as u128, self.num_sources as u128);
+        let scaled = |pairs: u64| ((u128::from(pairs) * nodes + sources / 2) / sources) as u64;
+        self.pairs().map(scaled).collect()
+    }
+
+    /// The mean number of hops between two different nodes that a path joins, or NaN if there are no
+    /// such nodes. A weighted portrait does not show this.
+    ///
+    /// ```
+    /// use netportrait::{Graph, PortraitOptions, Progress, portrait};
+    ///
+    /// let path = Graph::from_edges(3, &[[0, 1], [1, 2]])?;
+    /// let portrait = portrait(&path, &PortraitOptions::default(), Progress::NONE)?;
+    /// assert_eq!(portrait.mean_distance()?, 4.0 / 3.0);
+    /// assert!((portrait.effective_diameter(0.9)? - 1.7).abs() < 1e-12);
+    /// # Ok::<(), netportrait::Error>(())
+    /// ```
+    pub fn mean_distance(&self) -> Result<f64> {
+        self.require_hops("mean distance")?;
+        let hops: u128 =
+            (0..).zip(self.pairs()).map(|(hops, pairs)| hops * u128::from(pairs)).sum();
+        Ok(hops as f64 / self.pairs().skip(1).sum::<u64>() as f64)
+    }
+
+    /// The number of hops within which a share `quantile` of the same pairs lie, interpolated linearly
+    /// between whole numbers as in Leskovec, Kleinberg and Faloutsos (2005). The custom is 0.9.
+    pub fn effective_diameter(&self, quantile: f64) -> Result<f64> {
+        self.require_hops("effective diameter")?;
+        if !(quantile > 0.0 && quantile <= 1.0) {
+            let rule = format!("must be above 0 and at most 1, not {quantile}");
+            return Err(Error::bad_option("quantile", rule));
+        }
+        let wanted = quantile * self.pairs().skip(1).sum::<u64>() as f64;
+        let mut within = 0;
+        for (nearer, pairs) in self.pairs().skip(1).enumerate() {
+            if (within + pairs) as f64 >= wanted {
+                return Ok(nearer as f64 + (wanted - within as f64) / pairs as f64);
+            }
+            within += pairs;
+        }
+        Ok(f64::NAN)
+    }
+
+    /// The pairs in each row that start at a source.
+    fn pairs(&self) -> impl Iterator<Item = u64> {
+        self.cells.iter().map(|cells| cells.iter().map(|cell| cell.pairs()).sum())
+    }
+
+    fn require_hops(&self, what: &str) -> Result<()> {
+        let refuse = || format!("a weighted portrait has no {what}: its rows are bins of lengths");
+        self.scale.as_ref().map_or(Ok(()), |_| Err(Error::invalid(refuse())))
     }
 }
