@@ -1,17 +1,17 @@
 //! Graphs from and to arrays.
 
-use netportrait::graph::{MAX_NODES, Matrix, MatrixOptions, Weighting};
-use netportrait::{Graph, GraphBuilder};
+use netportrait::graph::{Matrix, MatrixOptions, Weighting, narrowed};
+use netportrait::{Graph, GraphBuilder, Progress};
 use numpy::{
-    Element, IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2,
+    IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2,
     PyUntypedArrayMethods,
 };
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
 use crate::error::OrRaise;
 use crate::options::{choice, number};
+use crate::work::Work;
 
 #[pyclass(name = "Graph", module = "netportrait._core", frozen, eq)]
 #[derive(PartialEq)]
@@ -53,40 +53,67 @@ impl PyGraph {
         both_ways: bool,
         weighting: PyWeighting,
     ) -> PyResult<Self> {
-        let graph = GraphBuilder::new(labels.len()?)
-            .directed(directed)
-            .both_ways(both_ways)
-            .weights(weights.as_ref().map(|weights| weights.as_slice()).transpose()?)
-            .sides(sides.as_ref().map(|sides| sides.as_slice()).transpose()?)
-            .weighting(weighting.try_into()?)
-            .names(&|node| label(labels, node))
-            .build(&narrowed(edges)?);
-        graph.map(Self).or_raise()
+        let (py, num_nodes, labels) = (labels.py(), labels.len()?, labels.as_unbound());
+        let edges = Pairs::new(edges)?;
+        let (edges, weighting) = (edges.as_slice()?, weighting.try_into()?);
+        let weights = weights.as_ref().map(|weights| weights.as_slice()).transpose()?;
+        let sides = sides.as_ref().map(|sides| sides.as_slice()).transpose()?;
+        build(py, num_nodes, edges.len(), |progress| {
+            GraphBuilder::new(num_nodes)
+                .directed(directed)
+                .both_ways(both_ways)
+                .weights(weights)
+                .sides(sides)
+                .weighting(weighting)
+                .names(&|node| Python::attach(|py| label(labels.bind(py), node)))
+                .progress(progress)
+                .build(&narrowed(edges)?)
+        })
     }
 
     #[staticmethod]
     fn from_matrix(
+        py: Python,
         entries: Entries,
         precision: f64,
         weighted: Option<bool>,
         directed: Option<bool>,
         weighting: PyWeighting,
     ) -> PyResult<Self> {
-        let matrix = match entries {
-            Entries::Floats(dense) => Matrix::from_dense(dense.shape()[0], dense.as_slice()?),
-            Entries::Bytes(dense) => Matrix::from_dense(dense.shape()[0], dense.as_slice()?),
+        let weighting = weighting.try_into()?;
+        let convert = |size, count, matrix: &(dyn Fn() -> netportrait::Result<Matrix> + Sync)| {
+            build(py, size, count, |_| {
+                let mut options = MatrixOptions::default();
+                (options.weighted, options.directed) = (weighted, directed);
+                options.weighting = weighting;
+                options.rounding = options.rounding.max(precision);
+                matrix()?.to_graph(options)
+            })
+        };
+        match entries {
+            Entries::Floats(dense) => {
+                let (size, values) = (dense.shape()[0], dense.as_slice()?);
+                convert(size, values.len(), &|| Matrix::from_dense(size, values))
+            }
+            Entries::Bytes(dense) => {
+                let (size, values) = (dense.shape()[0], dense.as_slice()?);
+                convert(size, values.len(), &|| Matrix::from_dense(size, values))
+            }
             Entries::Sparse(starts, columns, values) => {
-                Matrix::from_compressed(starts.as_slice()?, columns.as_slice()?, values.as_slice()?)
+                let (starts, columns, values) =
+                    (starts.as_slice()?, columns.as_slice()?, values.as_slice()?);
+                convert(starts.len(), values.len(), &|| {
+                    Matrix::from_compressed(starts, columns, values)
+                })
             }
             Entries::TwoMode(shape, positions, values) => {
-                Matrix::from_incidence(shape, &narrowed(&positions)?, values.as_slice()?)
+                let positions = Pairs::new(&positions)?;
+                let (positions, values) = (positions.as_slice()?, values.as_slice()?);
+                convert(shape[0].saturating_add(shape[1]), values.len(), &|| {
+                    Matrix::from_incidence(shape, &narrowed(positions)?, values)
+                })
             }
-        };
-        let mut options = MatrixOptions::default();
-        (options.weighted, options.directed) = (weighted, directed);
-        options.weighting = weighting.try_into()?;
-        options.rounding = options.rounding.max(precision);
-        matrix.and_then(|matrix| matrix.to_graph(options)).map(Self).or_raise()
+        }
     }
 
     #[getter]
@@ -157,30 +184,39 @@ fn label(labels: &Bound<PyAny>, node: u32) -> String {
     labels.get_item(node).map_or_else(|_| node.to_string(), |label| format!("{label:?}"))
 }
 
-/// Narrows a C-ordered array of shape (E, 2): unsigned from rustworkx, signed from elsewhere.
-fn narrowed(edges: &Bound<PyAny>) -> PyResult<Vec<[u32; 2]>> {
-    fn narrow<T>(edges: &Bound<PyArray2<T>>) -> PyResult<Vec<[u32; 2]>>
-    where
-        T: Element + bytemuck::Pod + std::fmt::Debug,
-    {
-        let edges = edges.try_readonly()?;
-        let (pairs, _) = edges.as_slice()?.as_chunks::<2>();
-        let ends: &[u64] = bytemuck::cast_slice(pairs);
-        let narrowed = ends.as_chunks().0.iter().map(|pair| pair.map(|end| end as u32)).collect();
-        // The union of the bits bounds every index, and takes no comparisons.
-        let bound = ends.iter().fold(0, |bits, end| bits | end);
-        let find = || ends.iter().position(|&end| end >= MAX_NODES as u64).map(|end| end / 2);
-        match (bound >= MAX_NODES as u64).then(find).flatten() {
-            None => Ok(narrowed),
-            Some(index) => Err(PyValueError::new_err(format!(
-                "edge {index} is {:?}, but node indices run from 0 to {}",
-                pairs[index],
-                MAX_NODES - 1
-            ))),
-        }
+/// Makes a graph: a large one on all cores, and a small one here, without the cost of a pool.
+fn build(
+    py: Python,
+    num_nodes: usize,
+    num_edges: usize,
+    job: impl FnOnce(Progress) -> netportrait::Result<Graph> + Send,
+) -> PyResult<PyGraph> {
+    if GraphBuilder::is_serial(num_nodes, num_edges) {
+        return job(Progress::NONE).map(PyGraph).or_raise();
     }
-    match edges.cast::<PyArray2<u64>>() {
-        Ok(unsigned) => narrow(unsigned),
-        Err(_) => narrow(edges.cast::<PyArray2<i64>>()?),
+    Work::on_all_cores(py).run(job).map(PyGraph)
+}
+
+/// A C-ordered array of shape (E, 2): unsigned from rustworkx, signed from elsewhere.
+enum Pairs<'py> {
+    Unsigned(PyReadonlyArray2<'py, u64>),
+    Signed(PyReadonlyArray2<'py, i64>),
+}
+
+impl<'py> Pairs<'py> {
+    fn new(array: &Bound<'py, PyAny>) -> PyResult<Self> {
+        Ok(match array.cast::<PyArray2<u64>>() {
+            Ok(unsigned) => Self::Unsigned(unsigned.try_readonly()?),
+            Err(_) => Self::Signed(array.cast::<PyArray2<i64>>()?.try_readonly()?),
+        })
+    }
+
+    /// An index past 2^63 reads as a negative one, and is refused with those.
+    fn as_slice(&self) -> PyResult<&[[i64; 2]]> {
+        let ends = match self {
+            Self::Unsigned(array) => bytemuck::cast_slice(array.as_slice()?),
+            Self::Signed(array) => array.as_slice()?,
+        };
+        Ok(ends.as_chunks().0)
     }
 }

@@ -30,7 +30,12 @@ pub struct Work<'py> {
     report: Option<Bound<'py, PyAny>>,
 }
 
-impl Work<'_> {
+impl<'py> Work<'py> {
+    /// For a call that has no `threads` or `progress` of its own.
+    pub fn on_all_cores(py: Python<'py>) -> Self {
+        Self { threads: py.None().into_bound(py), report: None }
+    }
+
     /// Runs a job of any length.
     pub fn run<T: Send>(
         &self,

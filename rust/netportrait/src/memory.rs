@@ -10,6 +10,9 @@ use crate::{Error, Result};
 /// Requests below this many bytes are not held against the memory that is installed.
 const MODEST: u128 = 1 << 26;
 
+/// So many bytes are taken to be there without asking.
+const TRIFLING: usize = 1 << 20;
+
 /// One thread fills a buffer of up to this many bytes.
 const FILLED_ALONE: usize = 1 << 22;
 
@@ -45,6 +48,15 @@ pub(crate) fn try_with_capacity<T>(len: u128, what: &'static str) -> Result<Vec<
         Ok(Ok(())) => Ok(buffer),
         _ => Err(Error::OutOfMemory { what, bytes }),
     }
+}
+
+/// Fails unless `bytes` can be had now. A step that makes many buffers asks once for their sum.
+pub(crate) fn check_room(bytes: usize, what: &'static str) -> Result<()> {
+    if bytes > TRIFLING {
+        // Without the black box, the compiler would drop an allocation that nothing reads.
+        std::hint::black_box(try_with_capacity::<u8>(bytes as u128, what)?);
+    }
+    Ok(())
 }
 
 /// Makes room for `more` values at the end of a list that keeps growing.

@@ -29,3 +29,21 @@ pub(crate) fn share_out<State: Send>(
     let workers = rayon::current_num_threads().min(tasks).min(max_workers.max(1));
     (0..workers).into_par_iter().with_max_len(1).filter_map(work).collect()
 }
+
+/// Maps the parts of one step, each on whichever thread is free. A single part stays on this thread
+/// and touches no pool.
+pub(crate) fn map_parts<Part: Send, Done: Send>(
+    parts: impl IntoIterator<Item = Part>,
+    map: impl Fn(Part) -> Result<Done> + Sync,
+) -> Result<Vec<Done>> {
+    let parts: Vec<Part> = parts.into_iter().collect();
+    if parts.len() <= 1 {
+        return parts.into_iter().map(map).collect();
+    }
+    parts.into_par_iter().with_max_len(1).map(&map).collect()
+}
+
+/// Takes the first `len` values off a slice that is being dealt out among parts.
+pub(crate) fn deal<'a, T>(rest: &mut &'a mut [T], len: usize) -> &'a mut [T] {
+    rest.split_off_mut(..len).expect("the parts lie within the whole")
+}

@@ -2,9 +2,13 @@
 
 use std::fmt;
 
+use rayon::prelude::*;
+
+use super::large_rows::{SERIAL_SIZE, WHAT};
 use super::weighting::is_one;
 use super::{Adjacency, Combine, Graph, Negative, Rows, Weighting};
 use crate::error::Hint;
+use crate::memory::{check_room, try_filled, try_with_capacity};
 use crate::scan::{first_match, for_each_bit};
 use crate::{Error, Progress, Result};
 
@@ -20,7 +24,7 @@ const BITS_PER_EDGE: usize = 256;
 const MAX_BIT_EDGES: usize = 1 << 15;
 
 /// Builds a [`Graph`] in `O(N + E log k)` time for degrees up to `k`. It drops loops and merges
-/// repeated edges. An infinite length is no edge; a negative or NaN weight is an error.
+/// repeated edges, on the threads of the current rayon pool if the graph is large. An infinite length is no edge; a negative or NaN weight is an error.
 ///
 /// ```
 /// use netportrait::{Combine, GraphBuilder};
@@ -118,6 +122,12 @@ impl<'a> GraphBuilder<'a> {
         Self { progress, ..self }
     }
 
+    /// Whether a build from so many nodes and edges is done on the calling thread, without a pool.
+    #[doc(hidden)]
+    pub fn is_serial(num_nodes: usize, num_edges: usize) -> bool {
+        num_nodes.saturating_add(2 * num_edges) <= SERIAL_SIZE
+    }
+
     /// Makes the graph of these `[source, target]` pairs.
     pub fn build(self, edges: &[[u32; 2]]) -> Result<Graph> {
         check_edges(self.num_nodes, edges)?;
@@ -125,11 +135,11 @@ impl<'a> GraphBuilder<'a> {
         self.sides.map_or(Ok(()), |sides| self.check_sides(sides, edges))?;
         let (adjacency, lengths) = match (self.weights, self.weighting.combine) {
             (Some(weights), _) => self.weighted(edges, weights)?,
-            (None, Combine::Count) => self.weighted(edges, &vec![1.0; edges.len()])?,
-            (None, _) => (self.unweighted(edges), None),
+            (None, Combine::Count) => {
+                self.weighted(edges, &try_filled(1.0, edges.len() as u128, WHAT)?)?
+            }
+            (None, _) => (self.unweighted(edges)?, None),
         };
-        // A cancelled build skips its work, and must not be handed out.
-        self.progress.check()?;
         let sides = self.sides.map(<[bool]>::to_vec);
         let graph = Graph { adjacency, lengths, directed: self.directed, sides };
         if let Some(weights) = self.weights.filter(|_| graph.is_complete())
@@ -166,33 +176,36 @@ impl<'a> GraphBuilder<'a> {
 
     /// Sorts edges into rows of arcs, without the loops. `arc` makes a row's value from the
     /// target and whatever came with the edge.
-    fn arcs<P: Copy, T: Copy + Default>(
+    fn arcs<P: Copy, T: Copy + Default + Send + Sync>(
         &self,
-        edges: impl Iterator<Item = ([u32; 2], P)> + Clone,
-        arc: impl Fn(u32, P) -> T + Copy,
-    ) -> Rows<T> {
+        count: usize,
+        edges: impl Iterator<Item = ([u32; 2], P)> + Clone + Sync,
+        arc: impl Fn(u32, P) -> T + Copy + Sync,
+    ) -> Result<Rows<T>> {
         let edges = edges.filter(|([from, to], _)| from != to);
         if self.directed && !self.both_ways {
-            Rows::group(self.num_nodes, edges.map(|([from, to], p)| (from, arc(to, p))))
+            let arcs = edges.map(move |([from, to], p)| (from, arc(to, p)));
+            Rows::try_group(self.num_nodes, count, arcs, self.progress)
         } else {
-            let both = |([from, to], p): ([u32; 2], P)| [(from, arc(to, p)), (to, arc(from, p))];
-            Rows::group(self.num_nodes, edges.flat_map(both))
+            let both =
+                move |([from, to], p): ([u32; 2], P)| [(from, arc(to, p)), (to, arc(from, p))];
+            Rows::try_group(self.num_nodes, 2 * count, edges.flat_map(both), self.progress)
         }
     }
 
-    fn unweighted(&self, edges: &[[u32; 2]]) -> Adjacency {
+    fn unweighted(&self, edges: &[[u32; 2]]) -> Result<Adjacency> {
         if self.num_nodes.saturating_pow(2) <= BITS_PER_EDGE * edges.len().min(MAX_BIT_EDGES) {
-            return self.through_bit_matrix(edges);
+            return Ok(self.through_bit_matrix(edges));
         }
-        let mut adjacency = self.arcs(edges.iter().map(|&edge| (edge, ())), |to, ()| to);
-        adjacency.shrink_rows(|_, row| {
-            if self.progress.check().is_err() || row.is_sorted_by(|a, b| a < b) {
+        let tidy = |row: &mut [u32]| {
+            if row.is_sorted_by(|a, b| a < b) {
                 return row.len();
             }
             row.sort_unstable();
             merge_runs(row, |kept, next| *kept == next)
-        });
-        adjacency
+        };
+        let arcs = self.arcs(edges.len(), edges.iter().map(|&edge| (edge, ())), |to, ()| to)?;
+        arcs.try_shrink_rows(tidy, self.progress)
     }
 
     /// A small or dense graph sorts and merges its arcs fastest as bits.
@@ -205,8 +218,10 @@ impl<'a> GraphBuilder<'a> {
             matrix[from * words + to / 64] |= 1 << (to % 64);
             matrix[to * words + from / 64] |= mirror << (from % 64);
         }
-        let (mut starts, mut targets) =
-            (vec![0; self.num_nodes + 1], vec![0; edges.len() << mirror]);
+        let (mut starts, mut targets) = (
+            vec![0; self.num_nodes + 1],
+            vec![0; (edges.len() << mirror).min(self.num_nodes.pow(2))],
+        );
         let mut len = 0;
         for ((node, row), end) in matrix.chunks_exact_mut(words).enumerate().zip(&mut starts[1..]) {
             row[node / 64] &= !(1 << (node % 64));
@@ -245,12 +260,13 @@ impl<'a> GraphBuilder<'a> {
         }
 
         let absent = if reciprocal { 0.0 } else { f64::INFINITY };
-        let weighted =
-            weighted.map(|(edge, w)| (edge, self.weighting.unsigned(w).unwrap_or(absent)));
+        let weighting = &self.weighting;
+        let weighted = weighted.map(|(edge, w)| (edge, weighting.unsigned(w).unwrap_or(absent)));
         // Adding 0 turns -0 into 0, so that lengths sort by their bits.
-        let mut arcs = self.arcs(weighted.filter(|&(_, w)| w != absent), |to, w| (to, w + 0.0));
-        arcs.shrink_rows(|_, row| {
-            if self.progress.check().is_err() || row.is_sorted_by(|a, b| a.0 < b.0) {
+        let arcs =
+            self.arcs(edges.len(), weighted.filter(|&(_, w)| w != absent), |to, w| (to, w + 0.0))?;
+        let tidy = |row: &mut [(u32, f64)]| {
+            if row.is_sorted_by(|a, b| a.0 < b.0) {
                 return row.len();
             }
             // Repeats go from light to heavy, so their sum does not depend on the input's order.
@@ -264,7 +280,9 @@ impl<'a> GraphBuilder<'a> {
                 }
                 true
             })
-        });
+        };
+        let arcs = arcs.try_shrink_rows(tidy, self.progress)?;
+        check_room(4 * arcs.len() + 12 * arcs.values().len(), WHAT)?;
 
         let length = |weight: f64| {
             if reciprocal { weight.recip() } else { weight }
@@ -285,6 +303,34 @@ impl<'a> GraphBuilder<'a> {
 
     fn bad_weight(&self, edge: [u32; 2], weight: f64, rule: &'static str) -> Error {
         Error::BadWeight { ends: edge.map(self.name_of), weight, rule: rule.into() }
+    }
+}
+
+/// Pairs of 64-bit node indices as [`GraphBuilder::build`] takes them, converted on all threads unless
+/// they are [few](GraphBuilder::is_serial).
+#[doc(hidden)]
+pub fn narrowed(pairs: &[[i64; 2]]) -> Result<Vec<[u32; 2]>> {
+    let narrow = |pair: &[i64; 2]| pair.map(|end| end as u32);
+    // The union of the bits bounds every index, and takes no comparisons.
+    let bits =
+        |pairs: &[[i64; 2]]| pairs.as_flattened().iter().fold(0, |bits, &end| bits | end as u64);
+    let mut edges = try_with_capacity(pairs.len() as u128, WHAT)?;
+    let bound = if GraphBuilder::is_serial(0, pairs.len()) {
+        edges.extend(pairs.iter().map(narrow));
+        bits(pairs)
+    } else {
+        edges.par_extend(pairs.par_iter().map(narrow));
+        pairs.par_chunks(SERIAL_SIZE).map(bits).reduce(|| 0, |a, b| a | b)
+    };
+    let is_bad = |&end: &i64| end as u64 >= MAX_NODES as u64;
+    match (bound >= MAX_NODES as u64).then(|| first_match(pairs.as_flattened(), is_bad)).flatten() {
+        None => Ok(edges),
+        Some(end) => Err(Error::invalid(format!(
+            "edge {} is {:?}, but node indices run from 0 to {}",
+            end / 2,
+            pairs[end / 2],
+            MAX_NODES - 1
+        ))),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The one graph type that every algorithm takes, and the ways to make one.
 
 mod builder;
+mod large_rows;
 mod matrix;
 mod order;
 #[cfg(feature = "petgraph")]
@@ -8,7 +9,7 @@ mod petgraph;
 mod rows;
 mod weighting;
 
-pub use builder::{GraphBuilder, MAX_EDGES, MAX_NODES};
+pub use builder::{GraphBuilder, MAX_EDGES, MAX_NODES, narrowed};
 pub use matrix::{Matrix, MatrixOptions};
 pub(crate) use order::{Landmarks, Traversal, positions};
 pub(crate) use rows::{Adjacency, Rows};

@@ -1,6 +1,7 @@
 //! Orders of nodes that keep neighbours together.
 
 use super::Adjacency;
+use crate::{Progress, Result};
 
 /// The distance of a node that a search did not reach.
 const UNREACHED: u32 = u32::MAX;
@@ -14,21 +15,32 @@ pub(crate) struct Traversal {
     pub order: Vec<u32>,
     /// Hops from the start that met each node.
     pub distance: Vec<u32>,
+    /// The search stops once it has met so many nodes.
+    pub limit: usize,
 }
 
 impl Traversal {
     pub fn new(num_nodes: usize) -> Self {
-        Self { order: Vec::with_capacity(num_nodes), distance: vec![UNREACHED; num_nodes] }
+        Self {
+            order: Vec::with_capacity(num_nodes),
+            distance: vec![UNREACHED; num_nodes],
+            limit: num_nodes,
+        }
     }
 
-    pub fn from(start: u32, arcs: &Adjacency) -> Self {
+    pub fn from(start: u32, arcs: &Adjacency, progress: Progress) -> Result<Self> {
         let mut traversal = Self::new(arcs.len());
-        traversal.visit(start, &[arcs]);
-        traversal
+        traversal.visit(start, &[arcs], progress)?;
+        Ok(traversal)
     }
 
     /// Follows the arcs of all `layers` from `start`, and returns the nodes that are new.
-    pub fn visit(&mut self, start: u32, layers: &[&Adjacency]) -> &[u32] {
+    pub fn visit(
+        &mut self,
+        start: u32,
+        layers: &[&Adjacency],
+        progress: Progress,
+    ) -> Result<&[u32]> {
         let first = self.order.len();
         if self.distance[start as usize] == UNREACHED {
             self.distance[start as usize] = 0;
@@ -36,7 +48,8 @@ impl Traversal {
         }
         let mut head = first;
         // A dense graph is covered long before its arcs are.
-        while head < self.order.len() && self.order.len() < self.distance.len() {
+        while head < self.order.len() && self.order.len() < self.limit {
+            progress.check()?;
             let node = self.order[head];
             head += 1;
             let further = self.distance[node as usize] + 1;
@@ -49,7 +62,13 @@ impl Traversal {
                 }
             }
         }
-        &self.order[first..]
+        Ok(&self.order[first..])
+    }
+
+    /// The mean distance of the nodes that were met, rounded down.
+    pub fn mean_distance(&self) -> usize {
+        let met = self.distance.iter().filter(|&&hops| hops != UNREACHED);
+        met.map(|&hops| hops as usize).sum::<usize>() / self.order.len().max(1)
     }
 }
 
@@ -62,13 +81,14 @@ pub(crate) fn positions(order: &[u32], num_nodes: usize) -> Vec<u32> {
 
 impl Adjacency {
     /// The rows of `nodes`, with each neighbour replaced by its `position`.
-    pub fn renumbered(&self, nodes: &[u32], position: &[u32]) -> Self {
+    pub fn renumbered(&self, nodes: &[u32], position: &[u32], progress: Progress) -> Result<Self> {
         let arcs = nodes.iter().map(|&node| self.span(node).len()).sum();
         let mut rows = Self::with_capacity(nodes.len(), arcs);
         for &node in nodes {
+            progress.check()?;
             rows.push_row(self[node].iter().map(|&next| position[next as usize]));
         }
-        rows
+        Ok(rows)
     }
 }
 
@@ -81,27 +101,36 @@ pub(crate) struct Landmarks {
 impl Landmarks {
     /// As many as pay for themselves over `groups` groups, in the part of the graph that `survey`
     /// reached.
-    pub fn new(arcs: &Adjacency, survey: &Traversal, groups: usize) -> Self {
+    pub fn new(
+        arcs: &Adjacency,
+        survey: &Traversal,
+        groups: usize,
+        progress: Progress,
+    ) -> Result<Self> {
         let mut nearest = survey.distance.clone();
         let distances = (0..(groups.isqrt() + 1).min(MAX_LANDMARKS)).map(|_| {
             let farthest = survey.order.iter().max_by_key(|&&node| nearest[node as usize]);
-            let distance = Traversal::from(*farthest.unwrap_or(&0), arcs).distance;
+            let distance = Traversal::from(*farthest.unwrap_or(&0), arcs, progress)?.distance;
             nearest.iter_mut().zip(&distance).for_each(|(near, &new)| *near = new.min(*near));
-            distance
+            Ok(distance)
         });
-        Self { distances: distances.collect() }
+        Ok(Self { distances: distances.collect::<Result<_>>()? })
     }
 
     /// Reorders `nodes` so that each run of `size` lies close together, by halving them again and
     /// again along the landmark that tells them apart best.
-    pub fn group(&self, nodes: &mut [u32], size: usize) {
-        if nodes.len() > size {
-            let (distance, _) = self.widest(nodes);
-            let half = nodes.len().div_ceil(size) / 2 * size;
-            nodes.select_nth_unstable_by_key(half, |&node| distance[node as usize]);
-            let (near, far) = nodes.split_at_mut(half);
-            rayon::join(|| self.group(near, size), || self.group(far, size));
+    pub fn group(&self, nodes: &mut [u32], size: usize, progress: Progress) -> Result<()> {
+        if nodes.len() <= size {
+            return Ok(());
         }
+        progress.check()?;
+        let (distance, _) = self.widest(nodes);
+        let half = nodes.len().div_ceil(size) / 2 * size;
+        nodes.select_nth_unstable_by_key(half, |&node| distance[node as usize]);
+        let (near, far) = nodes.split_at_mut(half);
+        let group = |nodes| self.group(nodes, size, progress);
+        let (near, far) = rayon::join(|| group(near), || group(far));
+        near.and(far)
     }
 
     /// A lower bound on the largest distance between two of `nodes`.

@@ -2,6 +2,11 @@
 
 use std::ops::{Index, Range};
 
+use prefetch_index::prefetch_index;
+
+/// So many unused places are not worth a copy.
+const SLACK: usize = 128;
+
 /// One row of values for each node, in compressed sparse row form.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Rows<T> {
@@ -82,18 +87,25 @@ impl<T: Copy + Default> Rows<T> {
     }
 
     /// Edits each row in place and keeps as many of its first values as `edit` returns.
-    pub fn shrink_rows(&mut self, mut edit: impl FnMut(u32, &mut [T]) -> usize) {
-        let (mut start, mut kept) = (0, 0);
-        for (row, end) in self.starts[1..].iter_mut().enumerate() {
-            let len = edit(row as u32, &mut self.values[start..*end as usize]);
-            if kept != start {
-                self.values.copy_within(start..start + len, kept);
-            }
-            kept += len;
-            start = *end as usize;
-            *end = kept as u32;
-        }
+    pub fn shrink_rows(&mut self, edit: impl FnMut(u32, &mut [T]) -> usize) {
+        let kept = shrink(&mut self.starts[1..], &mut self.values, 0, edit);
         self.values.truncate(kept);
+    }
+
+    /// Gives back the room that no value took, if that is much.
+    pub fn trimmed(mut self) -> Self {
+        fn trim<T>(buffer: &mut Vec<T>) {
+            if buffer.capacity() > 2 * buffer.len() + SLACK {
+                buffer.shrink_to_fit();
+            }
+        }
+        trim(&mut self.starts);
+        trim(&mut self.values);
+        self
+    }
+
+    pub fn into_parts(self) -> (Vec<u32>, Vec<T>) {
+        (self.starts, self.values)
     }
 
     pub fn map<U>(&self, convert: impl FnMut(T) -> U) -> Rows<U> {
@@ -117,6 +129,18 @@ impl<T: Copy + Default> Rows<T> {
     #[inline(always)]
     pub fn span(&self, row: u32) -> Range<usize> {
         self.starts[row as usize] as usize..self.starts[row as usize + 1] as usize
+    }
+
+    /// Asks for where a row lies to be brought into the cache.
+    #[inline(always)]
+    pub fn prefetch_span(&self, row: u32) {
+        prefetch_index(&self.starts, row as usize);
+    }
+
+    /// Asks for the start of a row to be brought into the cache.
+    #[inline(always)]
+    pub fn prefetch_row(&self, row: u32) {
+        prefetch_index(&self.values, self.starts[row as usize] as usize);
     }
 
     /// A longest row: in an adjacency, a node with the most arcs.
@@ -148,4 +172,25 @@ impl Adjacency {
     pub fn reversed(&self) -> Self {
         Self::group(self.len(), self.entries().map(|(from, to)| (to, from)))
     }
+}
+
+/// [`Rows::shrink_rows`] for the rows that have these `ends`, and whose `values` begin at `offset`.
+/// Afterwards the ends count from the first of `values`. Returns the last.
+pub(super) fn shrink<T: Copy>(
+    ends: &mut [u32],
+    values: &mut [T],
+    offset: usize,
+    mut edit: impl FnMut(u32, &mut [T]) -> usize,
+) -> usize {
+    let (mut start, mut kept) = (0, 0);
+    for (row, end) in ends.iter_mut().enumerate() {
+        let len = edit(row as u32, &mut values[start..*end as usize - offset]);
+        if kept != start {
+            values.copy_within(start..start + len, kept);
+        }
+        kept += len;
+        start = *end as usize - offset;
+        *end = kept as u32;
+    }
+    kept
 }

@@ -3,10 +3,18 @@
 use rand::{SeedableRng, rngs::ChaCha8Rng, seq::index};
 
 use crate::graph::{Landmarks, Traversal};
-use crate::memory::{try_filled, try_with_capacity};
-use crate::{Error, Graph, Result};
+use crate::memory::{check_room, try_filled, try_with_capacity};
+use crate::{Error, Graph, Progress, Result};
 
 const WHAT: &str = "the list of sources";
+
+/// The most that a node takes while landmarks are placed.
+const LANDMARK_BYTES: usize = 80;
+
+/// Preparing a graph costs as much as searching it from some thousands of sources, and then about
+/// halves the time. So it pays past this many sources, or past one in so many nodes.
+const FEW_SOURCES: usize = 8192;
+const NODES_PER_SOURCE: usize = 8;
 
 /// The nodes to search from. Portraits from only some can be compared only at a coarse
 /// [resolution](crate::Comparison::resolution), or [added up](super::Portrait::sum).
@@ -32,8 +40,12 @@ impl Sources {
     pub(crate) fn split(&self, graph: &Graph, parts: usize) -> Result<Vec<Vec<u32>>> {
         let mut nodes = self.list(graph)?;
         let size = nodes.len().div_ceil(parts.max(1));
-        let arcs = graph.adjacency();
-        Landmarks::new(arcs, &Traversal::from(arcs.hub(), arcs), parts).group(&mut nodes, size);
+        if !are_few(nodes.len(), graph.num_nodes()) {
+            let (arcs, progress) = (graph.adjacency(), Progress::NONE);
+            check_room(LANDMARK_BYTES * arcs.len(), WHAT)?;
+            let survey = Traversal::from(arcs.hub(), arcs, progress)?;
+            Landmarks::new(arcs, &survey, parts, progress)?.group(&mut nodes, size, progress)?;
+        }
         Ok(nodes.chunks(size).map(<[u32]>::to_vec).collect())
     }
 
@@ -78,4 +90,9 @@ pub(super) fn listed(chosen: &[bool]) -> Result<Vec<u32>> {
     let mut nodes = try_with_capacity(count_sources(chosen) as u128, WHAT)?;
     nodes.extend((0..).zip(chosen).filter_map(|(node, &is)| is.then_some(node)));
     Ok(nodes)
+}
+
+/// Whether the sources are too few to repay much work on the graph before the searches.
+pub(super) fn are_few(num_sources: usize, num_nodes: usize) -> bool {
+    num_sources <= FEW_SOURCES.min(num_nodes / NODES_PER_SOURCE)
 }

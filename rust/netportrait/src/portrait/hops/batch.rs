@@ -1,4 +1,4 @@
-//! From the counts that a kernel finds in the quotient to the shells of the original nodes.
+//! From the counts that a kernel finds to the shells of the original nodes.
 
 use super::quotient::Quotient;
 use super::recorder::Recorder;
@@ -6,98 +6,127 @@ use super::trees::with_room;
 use crate::portrait::{listing::Lists, tally::Tally};
 use crate::{Progress, Result};
 
-/// Up to [`LANES`](super::lanes::LANES) classes that are searched together.
+/// Up to [`LANES`](super::lanes::LANES) sources that are searched together, each in its own lane.
 pub struct Batch<'a> {
+    /// Classes of the quotient, if there is one.
     pub sources: &'a [u32],
     /// Stands for one source of the original graph.
     pub progress: Progress<'a>,
-    quotient: &'a Quotient<'a>,
-    tally: &'a mut Tally,
-    lists: Option<&'a mut Lists>,
+    /// The step at which each lane's search starts. Only a directed graph has any but 0.
+    pub delays: Vec<usize>,
+    quotient: Option<&'a Quotient<'a>>,
+    recorder: Recorder<'a>,
     /// How many sources each lane stands for.
     multiples: Vec<u32>,
     /// The lanes whose shells are needed whole, for their trees or the lists, and those so far.
     kept: Vec<(usize, Vec<u32>)>,
-    distance: usize,
+    /// How often [`record`](Self::record) was called.
+    steps: usize,
 }
 
 impl<'a> Batch<'a> {
     pub fn new(
         sources: &'a [u32],
-        quotient: &'a Quotient,
+        quotient: Option<&'a Quotient>,
         tally: &'a mut Tally,
         lists: Option<&'a mut Lists>,
         progress: Progress<'a>,
     ) -> Self {
-        let multiples: Vec<u32> =
-            sources.iter().map(|&class| quotient.sources[class].len() as u32).collect();
-        let is_kept = |&lane: &usize| {
-            lists.is_some() || quotient.classes[sources[lane] as usize].sources_below > 0
-        };
-        let kept = (0..sources.len()).filter(is_kept).map(|lane| (lane, with_room(&[1]))).collect();
-        tally.add(0, 1, multiples.iter().sum());
-        Self { sources, progress, quotient, tally, lists, multiples, kept, distance: 0 }
+        let multiples =
+            sources.iter().map(|source| members(quotient, source).len() as u32).collect();
+        let recorder = Recorder::new(tally, lists);
+        let delays = vec![0; sources.len()];
+        Self {
+            sources,
+            progress,
+            delays,
+            quotient,
+            recorder,
+            multiples,
+            kept: Vec::new(),
+            steps: 0,
+        }
     }
 
     /// What a search of the quotient misses at this `distance`: the source's own twins.
     fn twins_at(&self, lane: usize, distance: usize) -> u32 {
+        self.quotient.map_or(0, |quotient| quotient.twins_at(self.sources[lane], distance))
+    }
+
+    fn has_sources_below(&self, lane: usize) -> bool {
         let class = self.sources[lane] as usize;
-        let is_there = self.quotient.classes[class].apart as usize == distance;
-        if is_there { self.quotient.weights[class] - 1 } else { 0 }
+        self.quotient.is_some_and(|quotient| quotient.classes[class].sources_below > 0)
     }
 
-    /// Takes the weight that one lane found 1, 2, … hops out, in place of [`record`](Self::record).
-    pub fn record_lane(&mut self, lane: usize, shells: &mut Vec<u32>) {
-        shells.resize(shells.len().max(2), 0);
-        shells[0] += self.twins_at(lane, 1);
-        shells[1] += self.twins_at(lane, 2);
-        for (distance, &shell) in (1..).zip(&*shells) {
-            self.tally.add(distance, shell, self.multiples[lane]);
+    /// Takes all the `shells` of one lane from distance 0 on, in place of [`record`](Self::record).
+    pub fn record_lane(&mut self, lane: usize, shells: &mut Vec<u32>) -> Result<()> {
+        shells.resize(shells.len().max(3), 0);
+        (1..=2).for_each(|distance| shells[distance] += self.twins_at(lane, distance));
+        while shells.pop_if(|shell| *shell == 0).is_some() {}
+        shells.reverse();
+        self.recorder.add(members(self.quotient, &self.sources[lane]).iter().copied(), shells)?;
+        if self.has_sources_below(lane) {
+            self.record_trees(lane, with_room(shells))?;
         }
-        if let Ok(index) = self.kept.binary_search_by_key(&lane, |&(lane, _)| lane) {
-            self.kept[index].1.extend(shells.iter().filter(|&&shell| shell > 0));
-        }
-        self.distance = 2;
+        self.progress.advance(self.multiples[lane].into())
     }
 
-    /// Takes the weight that each lane found one hop further out.
+    /// Takes the shell that each lane found one hop further out.
     pub fn record(&mut self, shells: &mut [u32]) {
-        self.distance += 1;
-        if self.distance <= 2 {
+        if self.steps == 0 {
+            let is_kept =
+                |&lane: &usize| self.recorder.lists.is_some() || self.has_sources_below(lane);
+            let kept = (0..self.sources.len()).filter(is_kept).map(|lane| (lane, with_room(&[1])));
+            self.kept = kept.collect();
+            self.recorder.tally.add(0, 1, self.multiples.iter().sum());
+        }
+        self.steps += 1;
+        if self.steps <= 2 {
             for (lane, shell) in shells.iter_mut().enumerate() {
-                *shell += self.twins_at(lane, self.distance);
+                *shell += self.twins_at(lane, self.steps);
             }
         }
-        for (&shell, &sources) in shells.iter().zip(&self.multiples) {
-            self.tally.add(self.distance, shell, sources);
+        let (tally, steps) = (&mut *self.recorder.tally, self.steps);
+        for ((&shell, &sources), &delay) in shells.iter().zip(&self.multiples).zip(&self.delays) {
+            tally.add(steps.saturating_sub(delay), shell, sources);
         }
         for (lane, kept) in &mut self.kept {
             kept.extend(Some(shells[*lane]).filter(|&shell| shell > 0));
         }
     }
 
-    /// Tallies what follows from the finished search.
-    pub fn finish(mut self, chosen: &[bool]) -> Result<()> {
-        // A search can end before it is as far out as a source's own twins.
-        while self.distance < 2 {
-            self.record(&mut vec![0; self.sources.len()]);
+    /// Records what follows from the finished search.
+    pub fn finish(mut self) -> Result<()> {
+        match self.steps {
+            0 => return Ok(()), // each lane was recorded whole
+            // A search can end before it is as far out as a source's own twins.
+            1 => self.record(&mut vec![0; self.sources.len()]),
+            _ => {}
         }
-        let Self { sources, quotient, progress, .. } = self;
-        if let Some(lists) = &mut self.lists {
-            for (&class, (_, shells)) in sources.iter().zip(&self.kept) {
-                lists.push(quotient.sources[class].iter().copied(), shells.iter().copied())?;
+        for (lane, mut shells) in std::mem::take(&mut self.kept) {
+            if let Some(lists) = &mut self.recorder.lists {
+                let sources = members(self.quotient, &self.sources[lane]);
+                lists.push(sources.iter().copied(), shells.iter().copied())?;
             }
-        }
-        if let Some(forest) = &quotient.forest {
-            let mut recorder = Recorder::new(self.tally, self.lists);
-            for (lane, mut shells) in self.kept {
-                let class = quotient.classes[sources[lane] as usize];
-                if class.sources_below > 0 {
-                    shells.reverse();
-                    forest.record_below(class.leader, shells, chosen, &mut recorder, progress)?;
-                }
+            if self.has_sources_below(lane) {
+                shells.reverse();
+                self.record_trees(lane, shells)?;
             }
         }
         self.progress.advance(self.multiples.iter().copied().map(f64::from).sum())
     }
+
+    /// Records the sources that hang below a lane's node, given its `shells`, farthest first.
+    fn record_trees(&mut self, lane: usize, shells: Vec<u32>) -> Result<()> {
+        let Some(Quotient { forest: Some(forest), classes, chosen, .. }) = self.quotient else {
+            return Ok(());
+        };
+        let root = classes[self.sources[lane] as usize].leader;
+        forest.record_below(root, shells, chosen, &mut self.recorder, self.progress)
+    }
+}
+
+/// The sources of the original graph that one of a batch's stands for.
+fn members<'a>(quotient: Option<&'a Quotient>, source: &'a u32) -> &'a [u32] {
+    quotient.map_or(std::slice::from_ref(source), |quotient| &quotient.sources[*source])
 }

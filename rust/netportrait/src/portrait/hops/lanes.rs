@@ -2,8 +2,6 @@
 
 use fearless_simd::{prelude::*, u32x16, u64x8};
 
-use crate::graph::{Adjacency, Rows};
-
 /// The sources of one batch. Their bits fill a cache line, so a miss serves as many as it can.
 pub const LANES: usize = 512;
 
@@ -28,6 +26,11 @@ impl Lanes {
         let mut lanes = Self::default();
         lanes.set_if(lane, true);
         lanes
+    }
+
+    #[inline(always)]
+    pub fn union(&self, other: &Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
     }
 
     /// Lanes run across the 32-bit fields first, so that one shift unpacks consecutive ones.
@@ -119,9 +122,14 @@ impl Counter {
         }
     }
 
-    /// The counts of at least the first `lanes` lanes. The counter starts again from zero.
+    /// The counts that were last [taken](Self::take).
+    pub fn taken(&self) -> &[u32] {
+        &self.counts
+    }
+
+    /// Works out the counts of at least the first `lanes` lanes, and starts again from zero.
     #[inline(always)]
-    pub fn take<S: Simd>(&mut self, simd: S, lanes: usize) -> &mut [u32] {
+    pub fn take<S: Simd>(&mut self, simd: S, lanes: usize) {
         let zero = Bits::splat(simd, 0);
         let used = (u32::BITS - self.total.leading_zeros()) as usize;
         for plane in 0..used {
@@ -156,7 +164,6 @@ impl Counter {
         self.planes[..used].fill(Lanes::default());
         self.num_waiting = [0; PLANES];
         self.total = 0;
-        &mut self.counts[..lanes]
     }
 }
 
@@ -189,33 +196,4 @@ fn add_sixteen<S: Simd>(simd: S, planes: &mut [Lanes], inputs: &[Lanes; ROUND]) 
     planes[2].store(four);
     planes[3].store(eight);
     carry
-}
-
-/// Four neighbours, read without a branch. A node fills its last quad with itself.
-pub type Quad = [u32; 4];
-
-/// The rows of `nodes` as at least one quad each, with every node passed through `rename`.
-pub fn in_quads(
-    arcs: &Adjacency,
-    nodes: impl Iterator<Item = u32>,
-    rename: impl Fn(u32) -> u32,
-) -> Rows<Quad> {
-    let mut rows = Rows::with_capacity(arcs.len(), arcs.values().len() / 4 + arcs.len());
-    for node in nodes {
-        let (whole, rest) = arcs[node].as_chunks::<4>();
-        whole.iter().for_each(|quad| rows.push(quad.map(&rename)));
-        if !rest.is_empty() || whole.is_empty() {
-            rows.push(std::array::from_fn(|index| rename(*rest.get(index).unwrap_or(&node))));
-        }
-        rows.end_row();
-    }
-    rows
-}
-
-/// The sources that have reached any node of `quad`.
-#[inline(always)]
-pub fn union<S: Simd>(simd: S, reached: &[Lanes], quad: &Quad) -> Bits<S> {
-    let [a, b, c, d] = *quad;
-    (reached[a as usize].load(simd) | reached[b as usize].load(simd))
-        | (reached[c as usize].load(simd) | reached[d as usize].load(simd))
 }

@@ -1,10 +1,15 @@
-//! The state that both kernels keep: which sources have reached each node.
+//! The table that floods and waves keep: which sources have reached each node.
 
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
+use super::lanes::Lanes;
+use super::search::WHAT;
+use crate::memory::try_filled_in_parallel;
+use crate::parallel::map_parts;
+use crate::{Progress, Result};
 
-use super::lanes::{Counter, Lanes};
+/// Nodes between two looks for cancellation.
+const STRIDE: usize = 1 << 14;
 
 /// The sources within ℓ hops of each node (`now`), and room for those within ℓ + 1 (`next`).
 #[derive(Default)]
@@ -12,22 +17,52 @@ pub struct Reach {
     now: Vec<Lanes>,
     next: Vec<Lanes>,
     is_used: bool,
-    pub counter: Box<Counter>,
 }
 
 impl Reach {
-    pub fn reserve(&mut self, num_nodes: usize) {
-        if self.now.len() < num_nodes {
-            self.now.resize(num_nodes, Lanes::default());
-            self.next.resize(num_nodes, Lanes::default());
+    /// Makes the table, if this is its first use.
+    pub fn reserve(&mut self, num_nodes: usize, progress: Progress) -> Result<()> {
+        for lanes in [&mut self.now, &mut self.next] {
+            if lanes.len() < num_nodes {
+                *lanes = try_filled_in_parallel(Lanes::default(), num_nodes as u128, WHAT)?;
+                progress.check()?;
+            }
         }
+        Ok(())
     }
 
-    pub fn clear(&mut self, num_nodes: usize) {
+    /// Makes an empty table, with the help of a `team` of threads.
+    pub fn clear(&mut self, num_nodes: usize, team: usize, progress: Progress) -> Result<()> {
         if self.is_used {
-            self.clear_range(0..self.now.len());
+            self.rewrite(team, progress, |_, _| Lanes::default())?;
         }
-        self.reserve(num_nodes);
+        self.reserve(num_nodes, progress)
+    }
+
+    /// Brings both arrays up to date, whichever of them lags at each node.
+    pub fn level_out(&mut self, team: usize, progress: Progress) -> Result<()> {
+        self.rewrite(team, progress, Lanes::union)
+    }
+
+    /// Sets both entries of each node to a function of the two.
+    fn rewrite(
+        &mut self,
+        team: usize,
+        progress: Progress,
+        entry: impl Fn(&Lanes, &Lanes) -> Lanes + Sync,
+    ) -> Result<()> {
+        let size = self.now.len().div_ceil(team);
+        map_parts(self.now.chunks_mut(size).zip(self.next.chunks_mut(size)), |(now, next)| {
+            for (now, next) in now.chunks_mut(STRIDE).zip(next.chunks_mut(STRIDE)) {
+                progress.check()?;
+                for (now, next) in now.iter_mut().zip(next) {
+                    let lanes = entry(now, next);
+                    (*now, *next) = (lanes, lanes);
+                }
+            }
+            Ok(())
+        })
+        .map(drop)
     }
 
     pub fn clear_range(&mut self, nodes: Range<usize>) {
@@ -45,31 +80,22 @@ impl Reach {
     }
 
     pub fn seed(&mut self, node: u32, lane: usize) {
-        self.now[node as usize] = Lanes::only(lane);
-        self.next[node as usize] = Lanes::only(lane);
+        for lanes in [&mut self.now[node as usize], &mut self.next[node as usize]] {
+            *lanes = lanes.union(&Lanes::only(lane));
+        }
         self.is_used = true;
     }
 
-    /// `now`, `next` and the counter.
+    /// `now` and `next`.
     #[inline(always)]
-    pub fn parts(&mut self) -> (&mut [Lanes], &mut [Lanes], &mut Counter) {
+    pub fn parts(&mut self) -> (&mut [Lanes], &mut [Lanes]) {
         let len = self.now.len();
-        (&mut self.now, &mut self.next[..len], &mut self.counter)
+        (&mut self.now, &mut self.next[..len])
     }
 
     /// Makes `next` the new `now`.
     #[inline(always)]
     pub fn step(&mut self) {
         std::mem::swap(&mut self.now, &mut self.next);
-    }
-
-    /// Brings both arrays up to date, whichever of them lags at each node.
-    #[inline(always)]
-    pub fn level_out<S: Simd>(&mut self, simd: S) {
-        for (now, next) in self.now.iter_mut().zip(&mut self.next) {
-            let bits = now.load(simd) | next.load(simd);
-            now.store(bits);
-            next.store(bits);
-        }
     }
 }

@@ -6,8 +6,8 @@ use crate::portrait::{listing::Lists, tally::Tally};
 /// Along a path one list is much like the last, so a row of the tally is only
 /// written when its size changes.
 pub struct Recorder<'a> {
-    tally: &'a mut Tally,
-    lists: Option<&'a mut Lists>,
+    pub tally: &'a mut Tally,
+    pub lists: Option<&'a mut Lists>,
     /// Both farthest first, like the shells.
     sizes: Vec<u32>,
     sources: Vec<u32>,

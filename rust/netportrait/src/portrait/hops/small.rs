@@ -5,6 +5,8 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u16x32};
 
+use super::search::Search;
+use crate::Result;
 use crate::graph::{Adjacency, Rows};
 use crate::portrait::{Cell, sources::count_sources};
 use crate::scan::move_to_front;
@@ -21,9 +23,23 @@ pub fn suits(arcs: &Adjacency) -> bool {
     arcs.len() <= if arcs.values().len() < 2 * arcs.len() { MAX_TREE_NODES } else { MAX_NODES }
 }
 
-/// The cells for the nodes that are `chosen`. Any `table` receives the shells, distance by distance
-/// and node by node.
-pub fn search(
+/// The cells for the nodes that are `chosen`.
+pub fn search(search: Search, arcs: &Adjacency, chosen: &[bool]) -> Result<Rows<Cell>> {
+    let mut table = search.listing.map(|_| Vec::new());
+    let cells = at_width(search.level, arcs, chosen, table.as_mut());
+    if let Some((mut lists, table)) = search.new_lists().zip(table) {
+        for source in (0..arcs.len()).filter(|&node| chosen[node]) {
+            let column = table[source..].iter().step_by(arcs.len());
+            lists.push([source as u32], column.map(|&size| size.into()))?;
+        }
+        search.deliver(lists);
+    }
+    search.progress.advance(f64::from(cells[0][0].count))?;
+    Ok(cells)
+}
+
+/// Any `table` receives the shells, distance by distance and node by node.
+fn at_width(
     level: Level,
     arcs: &Adjacency,
     chosen: &[bool],
@@ -86,7 +102,7 @@ fn grow_balls<const WORDS: usize, const NODES: usize>(
         table.iter_mut().for_each(|table| table.extend(&shells[..num_nodes]));
         let pairs: u32 = sizes[..padded].iter().copied().map(u32::from).sum();
         if !tally(simd, &shells[..padded], &mut cells) || pairs as usize == num_nodes * num_nodes {
-            return cells;
+            return cells.trimmed();
         }
         let can_grow = |hub| usize::from(sizes[hub as usize % NODES]) < num_nodes;
         num_hubs = move_to_front(&mut hubs[..num_hubs], can_grow);

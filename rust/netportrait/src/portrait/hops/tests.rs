@@ -3,10 +3,12 @@ use std::collections::{BTreeMap, VecDeque};
 use proptest::prelude::*;
 use rand::RngExt;
 
-use super::{Kernel, Search};
-use crate::portrait::{Portrait, Sources, shell_sizes};
+use super::search::{Kernel, Search};
+use super::{by_component, sample, small};
+use crate::graph::Rows;
+use crate::portrait::{Cell, Portrait, Sources, shell_sizes};
 use crate::testing::{Sketch, levels, on_threads, seeded, sketches};
-use crate::{Error, Graph, Monitor, PortraitOptions, Progress, portrait};
+use crate::{Error, Graph, Monitor, PortraitOptions, Progress, Result, portrait};
 
 type Cells = BTreeMap<(u32, u32), u32>;
 
@@ -38,16 +40,22 @@ fn by_queue(graph: &Graph, chosen: &[bool]) -> Cells {
 fn check_every_kernel(graph: &Graph, chosen: &[bool]) {
     let expected = by_queue(graph, chosen);
     for (level, threads) in levels().into_iter().zip([1, 2, 3].into_iter().cycle()) {
-        for kernel in
-            [Kernel::Flood, Kernel::Wave, Kernel::Queue].map(Some).into_iter().chain([None])
-        {
-            let search =
-                Search { level, kernel, progress: Progress::NONE, listing: None, nodes: None };
-            let cells = on_threads(threads, || search.graph(graph, chosen)).unwrap();
+        let search = Search { level, grain: 40, ..Search::new(None, Progress::NONE) };
+        let check = |route: &str, kernel, job: &(dyn Fn() -> Result<Rows<Cell>> + Sync)| {
+            let cells = on_threads(threads, job).unwrap();
             let found: Cells =
                 cells.entries().map(|(row, cell)| ((row, cell.size), cell.count)).collect();
-            assert!(found == expected, "{level:?}, {kernel:?}");
+            assert!(found == expected, "{level:?}, {route}, {kernel:?}");
+        };
+        if small::suits(graph.adjacency()) {
+            check("small", None, &|| small::search(search, graph.adjacency(), chosen));
+            continue;
         }
+        for kernel in [Some(Kernel::Flood), Some(Kernel::Wave), Some(Kernel::Queue), None] {
+            check("prepared", kernel, &|| by_component(Search { kernel, ..search }, graph, chosen));
+        }
+        let kernel = if threads == 1 { Kernel::Queue } else { Kernel::Flood };
+        check("as it is", Some(kernel), &|| sample::search(search, graph, chosen, kernel));
     }
 }
 
@@ -76,8 +84,8 @@ proptest! {
     }
 
     #[test]
-    fn shell_sizes_match_a_queue(sketch in sketches(1..1200), count in 1..1500usize) {
-        let graph = sketch.graph();
+    fn shell_sizes_match_a_queue(sketch in sketches(1..1200), power in 0.0..11.0f64) {
+        let (graph, count) = (sketch.graph(), power.exp2() as usize);
         let options = PortraitOptions { sources: Sources::Sample { count, seed: 1 }, ..Default::default() };
         let sizes = shell_sizes(&[&graph], &options, Progress::NONE).unwrap().remove(0);
         prop_assert_eq!(sizes.sources().len(), count.min(graph.num_nodes()));
@@ -108,12 +116,20 @@ fn regular_shapes_match_a_queue() {
     let path: Vec<_> = (1..n).map(|node| [node - 1, node]).collect();
     let ring = [&path[..], &[[n - 1, 0]]].concat();
     let star = (1..n).map(|leaf| [0, leaf]).collect();
+    let lattice = (0..2 * n).map(|edge| [edge / 2, (edge / 2 + 1 + edge % 2) % n]).collect();
     let pairs = || (0..n).flat_map(|a| (0..a).map(move |b| [a, b]));
     let two_sides = pairs().filter(|&[a, b]| a >= 5 && b < 5).collect();
     let lollipop = pairs().filter(|&[a, b]| a < 200 || a == b + 1).collect();
-    for edges in
-        [path, ring, star, two_sides, lollipop, pairs().filter(|&[a, _]| a < 300).collect(), vec![]]
-    {
+    for edges in [
+        path,
+        ring,
+        lattice,
+        star,
+        two_sides,
+        lollipop,
+        pairs().filter(|&[a, _]| a < 300).collect(),
+        vec![],
+    ] {
         for directed in [false, true] {
             let sketch = Sketch { num_nodes: n as usize, edges: edges.clone(), directed, seed: 0 };
             check_every_kernel(&sketch.graph(), &vec![true; n as usize]);

@@ -28,7 +28,7 @@ pub struct Forest {
 }
 
 impl Forest {
-    pub fn peel(arcs: &Adjacency, chosen: &[bool]) -> Self {
+    pub fn peel(arcs: &Adjacency, chosen: &[bool], progress: Progress) -> Result<Self> {
         let num_nodes = arcs.len();
         let mut degree: Vec<u32> = arcs.iter().map(|row| row.len() as u32).collect();
         let mut parent = vec![NO_PARENT; num_nodes];
@@ -43,6 +43,7 @@ impl Forest {
                 peeled.pop(); // the last node of a tree is its root
                 break;
             };
+            progress.check()?;
             head += 1;
             parent[node as usize] = above;
             sources_below[above as usize] +=
@@ -52,12 +53,17 @@ impl Forest {
                 peeled.push(above);
             }
         }
-        let children =
-            Rows::group(num_nodes, peeled.iter().map(|&node| (parent[node as usize], node)));
+        let children = Rows::try_group(
+            num_nodes,
+            peeled.len(),
+            peeled.iter().map(|&node| (parent[node as usize], node)),
+            progress,
+        )?;
 
         let mut profiles = vec![Vec::new(); if peeled.is_empty() { 0 } else { num_nodes }];
         let roots = (0..num_nodes as u32).filter(|&node| parent[node as usize] == NO_PARENT);
         for node in peeled.iter().copied().chain(roots) {
+            progress.check()?;
             if let [others @ .., tallest] = &children[node] {
                 let mut profile = std::mem::take(&mut profiles[*tallest as usize]);
                 if profile.is_empty() {
@@ -70,7 +76,7 @@ impl Forest {
                 profiles[node as usize] = profile;
             }
         }
-        Self { parent, children, profiles, sources_below }
+        Ok(Self { parent, children, profiles, sources_below })
     }
 
     pub fn height(&self) -> usize {

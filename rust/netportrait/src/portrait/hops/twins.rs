@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashMapExt};
 
 use crate::graph::Adjacency;
+use crate::{Progress, Result};
 
 /// How far apart the members of a class are.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -29,11 +30,18 @@ impl Twins {
 
     /// Joins those `candidates` that have equal rows in `arcs`; if they are to be `Adjacent`, rows
     /// that are equal with the node itself added.
-    pub fn join(&mut self, arcs: &Adjacency, candidates: &[(u32, u64)], apart: Apart) {
+    pub fn join(
+        &mut self,
+        arcs: &Adjacency,
+        candidates: &[(u32, u64)],
+        apart: Apart,
+        progress: Progress,
+    ) -> Result<()> {
         let closed = apart == Apart::Adjacent;
         let mut leaders = HashMap::with_capacity(candidates.len());
         let mut marked_by = vec![u32::MAX; arcs.len()];
         for &(node, row_hash) in candidates {
+            progress.check()?;
             let hash = row_hash.wrapping_add(if closed { scramble(node) } else { 0 });
             let leader = *leaders.entry(hash).or_insert(node);
             if leader == node || arcs[leader].len() != arcs[node].len() {
@@ -46,13 +54,21 @@ impl Twins {
                 self.apart[leader as usize] = apart;
             }
         }
+        Ok(())
     }
 }
 
 /// The nodes that are `eligible`, each with a hash of its row that ignores the order.
-pub fn candidates(arcs: &Adjacency, eligible: impl Fn(u32) -> bool) -> Vec<(u32, u64)> {
+pub fn candidates(
+    arcs: &Adjacency,
+    eligible: impl Fn(u32) -> bool,
+    progress: Progress,
+) -> Result<Vec<(u32, u64)>> {
     let hash = |node| arcs[node].iter().map(|&next| scramble(next)).fold(0, u64::wrapping_add);
-    (0..arcs.len() as u32).filter(|&node| eligible(node)).map(|node| (node, hash(node))).collect()
+    (0..arcs.len() as u32)
+        .filter(|&node| eligible(node))
+        .map(|node| progress.check().map(|()| (node, hash(node))))
+        .collect()
 }
 
 fn scramble(node: u32) -> u64 {

@@ -71,9 +71,10 @@ fn skeleton(arcs: &Arcs, parents: Option<Vec<u32>>, progress: Progress) -> Resul
         (Arcs::with_capacity(arcs.len(), SHORTEST * arcs.len()), Vec::new());
     arcs.iter().for_each(|row| short.push_row(shortest(row, &mut buffer).iter().copied()));
     let targets = short.map(|(to, _)| to);
-    let reaches_most =
-        |arcs: &Adjacency| 10 * Traversal::from(0, arcs).order.len() >= 9 * arcs.len();
-    if reaches_most(&targets) && reaches_most(&targets.reversed()) {
+    let reaches_most = |arcs: &Adjacency| {
+        Traversal::from(0, arcs, progress).map(|met| 10 * met.order.len() >= 9 * arcs.len())
+    };
+    if reaches_most(&targets)? && reaches_most(&targets.reversed())? {
         return Ok(short);
     }
     let parents = parents.map_or_else(|| tree(arcs, progress), Ok)?;
