@@ -1,5 +1,7 @@
 //! From the weights that users hold to the lengths that searches add up.
 
+use std::mem::replace;
+
 use strum::{Display, EnumString, VariantNames};
 
 use super::{Graph, Rows};
@@ -125,36 +127,67 @@ impl Weighting {
     /// The steps that look at all edges together. They work on the lengths, whose order is that of
     /// the weights or its reverse.
     pub(super) fn thin_and_rank(self, mut graph: Graph) -> Graph {
-        let wanted = self.density.is_some() || self.ranks;
-        let Some(mut sorted) = graph.edge_lengths().filter(|_| wanted).map(Vec::from_iter) else {
-            return graph;
-        };
-        sorted.sort_unstable_by(f64::total_cmp);
-        // The product may round to just above a whole number.
-        let filling = |density: f64| (density * graph.num_pairs() as f64 * (1.0 - 1e-12)).ceil();
-        let last =
-            self.density.and_then(|density| sorted.get(filling(density).max(1.0) as usize - 1));
-        let longest = last.copied().unwrap_or(f64::INFINITY);
-        let kept = &sorted[..sorted.partition_point(|&length| length <= longest)];
+        if let Some(density) = self.density {
+            graph.thin(density);
+        }
+        if self.ranks {
+            let count = graph.num_edges() as f64;
+            graph.rank(|rank| {
+                if self.is_reciprocal() { count / (count + 1.0 - rank) } else { rank / count }
+            });
+        }
+        graph
+    }
+}
 
-        let ranked = |length: f64| {
-            let below = kept.partition_point(|&other| other < length);
-            let up_to = kept.partition_point(|&other| other <= length);
-            let (rank, count) = ((below + up_to + 1) as f64 / 2.0, kept.len() as f64);
-            if self.is_reciprocal() { ((count + 1.0 - rank) / count).recip() } else { rank / count }
-        };
-        let mut adjacency = Rows::with_capacity(graph.num_nodes(), 2 * kept.len());
-        let mut lengths = Vec::with_capacity(2 * kept.len());
-        for node in 0..graph.num_nodes() as u32 {
-            let arcs = graph.neighbors(node).iter().zip(graph.lengths(node).unwrap_or_default());
+impl Graph {
+    /// Keeps the shortest edges that fill a share of the pairs, and all that tie with the last.
+    fn thin(&mut self, density: f64) {
+        let Some(mut all) = self.edge_lengths().map(Vec::from_iter) else { return };
+        // The product may round to just above a whole number.
+        let wanted = (density * self.num_pairs() as f64 * (1.0 - 1e-12)).ceil().max(1.0) as usize;
+        if wanted >= all.len() {
+            return;
+        }
+        let longest = *all.select_nth_unstable_by(wanted - 1, f64::total_cmp).1;
+        let mut adjacency = Rows::with_capacity(self.num_nodes(), 2 * wanted);
+        let mut lengths = Vec::with_capacity(2 * wanted);
+        for node in 0..self.num_nodes() as u32 {
+            let arcs = self.neighbors(node).iter().zip(self.lengths(node).unwrap_or_default());
             for (&target, &length) in arcs.filter(|&(_, &length)| length <= longest) {
                 adjacency.push(target);
-                lengths.push(if self.ranks { ranked(length) } else { length });
+                lengths.push(length);
             }
             adjacency.end_row();
         }
-        (graph.adjacency, graph.lengths) = (adjacency, Some(lengths));
-        graph
+        (self.adjacency, self.lengths) = (adjacency, Some(lengths));
+    }
+
+    /// Gives each edge a new length from its mid-rank, which is 1 for the shortest.
+    fn rank(&mut self, length_of: impl Fn(f64) -> f64) {
+        let Some(lengths) = &mut self.lengths else { return };
+        // One arc stands for each edge. Lengths are not negative, so they sort as their bits do.
+        let arcs = self.adjacency.entries().enumerate();
+        let edges = arcs.filter(|&(_, (from, to))| self.directed || from < to);
+        let mut sorted: Vec<_> =
+            edges.clone().map(|(arc, _)| (lengths[arc].to_bits(), arc)).collect();
+        sorted.sort_unstable_by_key(|&(bits, _)| bits);
+        let mut below = 0;
+        for ties in sorted.chunk_by(|a, b| a.0 == b.0) {
+            let length = length_of(below as f64 + (ties.len() + 1) as f64 / 2.0);
+            ties.iter().for_each(|&(_, arc)| lengths[arc] = length);
+            below += ties.len();
+        }
+        if self.directed {
+            return;
+        }
+        // Rows are sorted, so the reverse arcs come up in the order in which each row holds them.
+        let degrees = (0..self.adjacency.len() as u32).map(|node| self.adjacency[node].len());
+        let mut next: Vec<_> = degrees.scan(0, |end, len| Some(replace(end, *end + len))).collect();
+        for (arc, (_, to)) in edges {
+            lengths[next[to as usize]] = lengths[arc];
+            next[to as usize] += 1;
+        }
     }
 }
 
