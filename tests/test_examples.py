@@ -67,6 +67,14 @@ def test_what_is_a_portrait(run):
     assert_tables_match(run("what_is_a_portrait"))
 
 
+def test_first_study(run):
+    assert_tables_match(run("first_study"), abs=0.02)
+
+
+def test_mice(run, shared):
+    assert_tables_match(run("mice", shared / "data"))
+
+
 def test_first_portraits(run, shared):
     assert_tables_match(run("first_portraits", shared / "data"))
 

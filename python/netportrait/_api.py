@@ -3,6 +3,9 @@
 from netportrait._constraints import Constraints, constraints
 from netportrait._core import __version__
 from netportrait._graph import Graph
+from netportrait._groups.by_graph import group_test
+from netportrait._groups.by_node import node_test
+from netportrait._groups.results import GroupTestResult, NodeTestResult
 from netportrait._models import DescriptionLength, ModelSelection, description_length, select_model
 from netportrait._null import NullTestResult, null_test
 from netportrait._onion import OnionDecomposition, onion_decomposition
@@ -27,7 +30,9 @@ __all__ = [
     "DivergenceEstimate",
     "EnsembleSize",
     "Graph",
+    "GroupTestResult",
     "ModelSelection",
+    "NodeTestResult",
     "NullTestResult",
     "OnionDecomposition",
     "Portrait",
@@ -39,6 +44,8 @@ __all__ = [
     "embed",
     "ensemble_size",
     "estimate_divergence",
+    "group_test",
+    "node_test",
     "null_test",
     "onion_decomposition",
     "pairwise_divergence",

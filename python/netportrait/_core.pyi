@@ -178,3 +178,15 @@ def sample(
 def rewire(
     graph: Graph, n_changes: int, preserve_degrees: bool, seed: int, work: Work
 ) -> Graph: ...
+
+# Tests of groups
+
+def check_study(study: object, work: Work) -> None: ...
+def group_test(distances: Floats, study: object, work: Work) -> dict[str, Any]: ...
+def node_test(
+    graphs: Sequence[Graph],
+    numbers: Sequence[NDArray[Any]],
+    study: object,
+    settings: Settings,
+    work: Work,
+) -> dict[str, Floats]: ...

@@ -28,8 +28,8 @@ def given(options: Namespace, *names: str) -> dict[str, Any]:
 
 def networks(names: Iterable[str], options: Namespace) -> dict[str, Graph | Portrait]:
     """Everything in these files and folders, each under a label of its own."""
-    paths = [path for name in names for path in _expanded(name)]
-    stems = [_EXTENSION.sub("", os.path.basename(os.path.normpath(p)), count=1) for p in paths]
+    paths = [path for name in names for path in expanded(name)]
+    stems = list(map(stem_of, paths))
     repeats = Counter(stems)
     found: dict[str, Graph | Portrait] = {}
     for path, stem in zip(paths, stems, strict=True):
@@ -70,7 +70,11 @@ def at_most(found: dict[str, Any], most: int | None, options: Namespace) -> dict
     return found
 
 
-def _expanded(name: str) -> list[str]:
+def stem_of(path: str) -> str:
+    return _EXTENSION.sub("", os.path.basename(os.path.normpath(path)), count=1)
+
+
+def expanded(name: str) -> list[str]:
     return files_in(name) if os.path.isdir(name) and not _core.is_tudataset(name) else [name]
 
 
@@ -78,11 +82,11 @@ def _read(path: str, options: Namespace) -> Mapping[Any, Graph | Portrait]:
     """What one file holds, under None if that is a single network."""
     if _is_portrait(path):
         portrait = Portrait.load(path)
-        _report(path, f"portrait of {portrait.num_nodes} nodes", options)
+        report(path, f"portrait of {portrait.num_nodes} nodes", options)
         return {None: portrait}
     settings = Options(**given(options, *Options.__annotations__))
-    with progress(options) as report:
-        work = Work(options.threads, report)
+    with progress(options) as bar:
+        work = Work(options.threads, bar)
         read: dict[Any, Network]
         if settings.by is not None or os.path.isdir(path) or holds_arrays(path):
             read = read_many(path, settings, work)
@@ -92,7 +96,7 @@ def _read(path: str, options: Namespace) -> Mapping[Any, Graph | Portrait]:
     found = {key: Graph._wrap(network) for key, network in read.items()}
     if not any(graph.num_nodes for graph in found.values()):
         raise ValueError(f"{path}: the file holds no nodes")
-    _report(path, _summary(list(found.values())), options)
+    report(path, _summary(list(found.values())), options)
     return found
 
 
@@ -117,6 +121,6 @@ def _summary(found: list[Graph]) -> str:
     return f"{found[0].origin}; {size}, {' and '.join(kinds)}, {weights}"
 
 
-def _report(path: str, text: str, options: Namespace) -> None:
+def report(path: str, text: str, options: Namespace) -> None:
     if not options.quiet:
         print(printable(f"{'standard input' if path == '-' else path}: {text}"), file=sys.stderr)

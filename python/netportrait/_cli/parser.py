@@ -120,6 +120,25 @@ def _null_test(command: ArgumentParser) -> None:
     _output(command, plot="the null distribution")
 
 
+def _group_test(command: ArgumentParser) -> None:
+    _files(command, "FILE [FILE ...] --table FILE --groups COLUMN")
+    add: Add = command.add_argument_group("the study").add_argument
+    add("--table", nargs=1, required=True, metavar="FILE", help="a row for each network")
+    add("--groups", required=True, metavar="COLUMN", help="the group of each network")
+    several = {"type": _names, "action": "extend", "metavar": "A,B"}
+    add("--covariates", **several, help="adjust for these columns, of numbers or of words")
+    add("--factors", **several, help="adjust for these columns, whose numbers are categories")
+    add("--strata", metavar="COLUMN", help="permute only within these, such as subjects")
+    add("--key", metavar="COLUMN", help="the networks' names (default: the column that has them)")
+    add("--by-node", action="store_const", const=True, help="test each node instead")
+    add("-n", "--n-resamples", type=count, metavar="N", help="how many permutations (default: 999)")
+    add = _portraits(command, measures=True, default="cramer")
+    add("--binning", choices=["pair", "shared"], help="bins for each pair, or for all (as cramer)")
+    command.set_defaults(measure=None)
+    add_reading(command, groups=True)
+    _output(command, plot="the map of the networks, or the top nodes")
+
+
 Add = Callable[..., object]
 
 
@@ -132,15 +151,15 @@ def _files(command: ArgumentParser, operands: str) -> None:
     command.set_defaults(operands=operands)
 
 
-def _portraits(command: ArgumentParser, measures: bool) -> Add:
+def _portraits(command: ArgumentParser, measures: bool, default: str = "js") -> Add:
     add = command.add_argument_group("portraits").add_argument
     if measures:
-        choices = f"{', '.join(MEASURES)} (default: js)"
+        choices = f"{', '.join(MEASURES)} (default: {default})"
         add(
             "-m",
             "--measure",
             choices=MEASURES,
-            default="js",
+            default=default,
             type=str.lower,
             metavar="NAME",
             help=choices,
@@ -234,6 +253,15 @@ COMMANDS = {
         "random graphs from a model of a network",
         _sample,
         ["a.edges --model lcm --seed 1 -o random.edges", "a.edges -n 100 -o samples.csv"],
+    ),
+    "group-test": (
+        "test whether groups of networks differ, or at which nodes",
+        _group_test,
+        [
+            "networks/ --table subjects.csv --groups genotype --seed 1 --plot map.png",
+            "networks/ --table visits.tsv --groups visit --strata subject --covariates motion",
+            "brains/ --table subjects.csv --groups diagnosis --weighted --reciprocal --by-node",
+        ],
     ),
     "null-test": (
         "test a network, or the divergence of two, against a model",

@@ -10,7 +10,7 @@ from netportrait._cli import output
 from netportrait._read.sources import files_in
 
 # The options that name files to read.
-_INPUTS = ("files", "against")
+_INPUTS = ("files", "against", "table")
 
 
 def run(options: Namespace) -> None:

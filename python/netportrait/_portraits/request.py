@@ -1,6 +1,6 @@
 """The one route from what callers pass to the core: convert, batch, call."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from operator import length_hint
 from typing import Self
 
@@ -63,18 +63,10 @@ class Request:
 
     def extend(self, graphs: Graphs, argument: str = "graphs") -> None:
         """Adds a collection. Unweighted graphs become portraits in batches, to spare memory."""
-        if is_graph(graphs) or not isinstance(graphs, Iterable):
-            raise TypeError(
-                f"{argument} must be a list, mapping or 3-D array of graphs, not one "
-                f"{type(graphs).__name__}; put a single graph in a list, and read a folder with "
-                "read_graphs"
-            )
-        suffix = "" if argument == "graphs" else f" of {argument}"
-        keyed = graphs.items() if isinstance(graphs, Mapping) else enumerate(graphs)
         start, size = len(self.items), 0
         expected, room = length_hint(graphs), BATCH * (self.cluster.slots if self.cluster else 1)
-        for key, item in keyed:
-            self.add(f"graph {key!r}{suffix}", item)
+        for name, item in members(graphs, argument):
+            self.add(name, item)
             if isinstance(core := self.items[-1], _core.Graph) and not core.weighted:
                 size += core.num_nodes + core.num_edges
             if size >= room:
@@ -112,3 +104,16 @@ class Request:
             raise invalid(
                 t"{name} is {kind} portrait; pass its graph, or leave out {Hint('weight')}"
             )
+
+
+def members(graphs: Graphs, argument: str = "graphs") -> Iterator[tuple[str, GraphLike | Portrait]]:
+    """The items of a collection, each with the name that errors call it by."""
+    if is_graph(graphs) or not isinstance(graphs, Iterable):
+        raise TypeError(
+            f"{argument} must be a list, mapping or 3-D array of graphs, not one "
+            f"{type(graphs).__name__}; put a single graph in a list, and read a folder with "
+            "read_graphs"
+        )
+    suffix = "" if argument == "graphs" else f" of {argument}"
+    keyed = graphs.items() if isinstance(graphs, Mapping) else enumerate(graphs)
+    return ((f"graph {key!r}{suffix}", item) for key, item in keyed)

@@ -13,13 +13,15 @@ from netportrait.plot._matrix import matrix
 from netportrait.plot._models import models, onion_spectrum
 from netportrait.plot._portraits import difference, portrait
 from netportrait.plot._series import series
-from netportrait.plot._tests import null_test
+from netportrait.plot._tests import group_test, node_test, null_test
 
 __all__ = [
     "collection",
     "difference",
+    "group_test",
     "matrix",
     "models",
+    "node_test",
     "null_test",
     "onion_spectrum",
     "portrait",

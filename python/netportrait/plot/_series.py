@@ -112,6 +112,10 @@ def _time_ticks(points: Sequence[Any], ax: Axes) -> None:
     if points and isinstance(points[0], datetime):
         locator = AutoDateLocator(points[0].tzinfo)
         ax.xaxis.set_major_locator(locator)
-        ax.xaxis.set_major_formatter(ConciseDateFormatter(locator, points[0].tzinfo))
+        formatter = ConciseDateFormatter(locator, points[0].tzinfo)
+        # By default a day lacks its month, and the corner names the month of the last tick alone.
+        formatter.formats[2] = formatter.zero_formats[2] = formatter.zero_formats[3] = "%d %b"
+        formatter.offset_formats[2:4] = "%Y", "%Y"
+        ax.xaxis.set_major_formatter(formatter)
     elif all(point.is_integer() for point in points):
         whole_ticks(ax.xaxis)

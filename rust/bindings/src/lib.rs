@@ -9,6 +9,7 @@ mod ensemble;
 mod error;
 mod estimate;
 mod graph;
+mod groups;
 mod null;
 mod options;
 mod portrait;
@@ -56,6 +57,8 @@ mod _core {
     use crate::embed::{column_meanings, column_widths, embed};
     #[pymodule_export]
     use crate::estimate::{PyEstimator, estimate, exact_estimate, search_groups};
+    #[pymodule_export]
+    use crate::groups::{check_study, group_test, node_test};
 
     #[pymodule_export]
     use crate::null::PyNullTest;

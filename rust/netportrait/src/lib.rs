@@ -8,6 +8,7 @@ pub mod distributed;
 pub mod ensemble;
 pub mod error;
 pub mod graph;
+pub mod groups;
 mod memory;
 pub mod null;
 pub mod onion;

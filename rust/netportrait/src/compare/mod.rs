@@ -22,6 +22,7 @@ mod tests;
 
 pub use collection::Binning;
 pub use comparison::Comparison;
+pub(crate) use cramer::row_weights;
 pub use embed::{Column, Columns, Embedding, embed};
 pub use estimate::{Estimate, EstimateOptions, estimate_divergence};
 pub use matrix::DivergenceMatrix;

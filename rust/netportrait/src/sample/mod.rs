@@ -212,7 +212,7 @@ fn run_chain(
 }
 
 /// A fast generator for one sample, seeded from a stream of its own.
-fn stream(seed: u64, index: u64) -> Xoshiro256PlusPlus {
+pub(crate) fn stream(seed: u64, index: u64) -> Xoshiro256PlusPlus {
     let mut streams = ChaCha8Rng::seed_from_u64(seed);
     streams.set_stream(index);
     Xoshiro256PlusPlus::from_rng(&mut streams)

@@ -1,0 +1,1 @@
+"""Tests of groups of graphs, and of their nodes."""
