@@ -1,5 +1,8 @@
 //! The sparse portrait, and what can be read off it.
 
+use std::sync::Arc;
+
+use super::cells::Cells;
 use super::tally::Tally;
 use crate::graph::Rows;
 use crate::{Error, Result, try_filled};
@@ -26,7 +29,7 @@ pub(super) const MAX_ROUNDING: f64 = 1e-5;
 /// What the rows of a weighted portrait stand for.
 #[derive(Clone, Debug)]
 pub(super) struct Scale {
-    pub edges: Vec<f64>,
+    pub edges: Arc<[f64]>,
     pub rtol: f64,
     pub longest: f64,
 }
@@ -49,7 +52,7 @@ pub struct Portrait {
     num_nodes: usize,
     num_sources: usize,
     /// Column 0 is whatever the others leave of `num_sources`.
-    cells: Rows<Cell>,
+    cells: Cells<Cell>,
     scale: Option<Scale>,
 }
 
@@ -60,7 +63,7 @@ impl Portrait {
         cells: Rows<Cell>,
         scale: Option<Scale>,
     ) -> Self {
-        Self { num_nodes, num_sources, cells, scale }
+        Self { num_nodes, num_sources, cells: Cells::new(cells), scale }
     }
 
     /// Adds up portraits that were made from separate [sources](super::Sources::Nodes) of one graph.
@@ -76,7 +79,8 @@ impl Portrait {
             ));
         };
         let mut tally = Tally::default();
-        parts.iter().for_each(|part| tally.add_cells(&part.cells));
+        let cells = parts.iter().flat_map(|part| part.cells.entries());
+        cells.for_each(|(row, cell)| tally.add(row, cell.size, cell.count));
         let longest = parts.iter().map(|part| part.diameter()).fold(0.0, f64::max);
         let scale = first.scale.clone().map(|scale| Scale { longest, ..scale });
         Ok(Self::new(first.num_nodes, num_sources, tally.into_cells(first.num_rows()), scale))
@@ -121,7 +125,7 @@ impl Portrait {
 
     /// One more than the diameter, or the number of bins.
     pub fn num_rows(&self) -> usize {
-        self.cells.len()
+        self.cells.num_rows()
     }
 
     /// One more than the largest shell.
@@ -155,7 +159,7 @@ impl Portrait {
 
     /// The occupied cells of a row past column 0, by increasing size. Rows past the last are empty.
     pub fn shells(&self, row: usize) -> &[Cell] {
-        if row < self.num_rows() { &self.cells[row as u32] } else { &[] }
+        self.cells.row(row)
     }
 
     /// All occupied cells of a row: column 0, then the [`shells`](Self::shells).
@@ -235,7 +239,7 @@ impl Portrait {
 
     /// The pairs in each row that start at a source.
     fn pairs(&self) -> impl Iterator<Item = u64> {
-        self.cells.iter().map(|cells| cells.iter().map(|cell| cell.pairs()).sum())
+        (0..self.num_rows()).map(|row| self.shells(row).iter().map(|cell| cell.pairs()).sum())
     }
 
     fn require_hops(&self, what: &str) -> Result<()> {

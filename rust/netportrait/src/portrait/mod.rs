@@ -4,6 +4,7 @@
 //! out-edges, and unreachable pairs count nowhere. In a weighted graph, row `l` is a bin of
 //! shortest-path lengths instead.
 
+mod cells;
 mod collection;
 mod hops;
 pub(crate) mod lengths;

@@ -106,7 +106,7 @@ impl Tally {
             }
             cells.end_row();
         }
-        cells.trimmed()
+        cells
     }
 }
 

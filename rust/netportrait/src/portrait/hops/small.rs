@@ -102,7 +102,7 @@ fn grow_balls<const WORDS: usize, const NODES: usize>(
         table.iter_mut().for_each(|table| table.extend(&shells[..num_nodes]));
         let pairs: u32 = sizes[..padded].iter().copied().map(u32::from).sum();
         if !tally(simd, &shells[..padded], &mut cells) || pairs as usize == num_nodes * num_nodes {
-            return cells.trimmed();
+            return cells;
         }
         let can_grow = |hub| usize::from(sizes[hub as usize % NODES]) < num_nodes;
         num_hubs = move_to_front(&mut hubs[..num_hubs], can_grow);

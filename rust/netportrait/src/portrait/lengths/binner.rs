@@ -1,5 +1,7 @@
 //! Counting each source's lengths by bin.
 
+use std::sync::Arc;
+
 use super::bins::Placed;
 use super::block::Block;
 use super::lanes::LANES;
@@ -12,7 +14,8 @@ use crate::{Error, Result};
 /// Bins with known edges. A length `x` counts in the last one whose lower edge is at most
 /// `x · (1 + rtol)`.
 pub struct Binner {
-    edges: Vec<f64>,
+    /// Every portrait on these bins shares them.
+    edges: Arc<[f64]>,
     rtol: f64,
     /// Gives the bin, or one past the last for an infinite length.
     locator: Locator,
@@ -28,7 +31,7 @@ pub struct Counts {
 impl Binner {
     pub fn new(Placed { edges, rtol }: Placed) -> Self {
         let inner = edges[1..edges.len() - 1].iter().map(|&edge| least_to_reach(edge, 1.0 + rtol));
-        Self { locator: Locator::new(inner.chain([f64::INFINITY])), edges, rtol }
+        Self { locator: Locator::new(inner.chain([f64::INFINITY])), edges: edges.into(), rtol }
     }
 
     pub fn counts(&self) -> Counts {

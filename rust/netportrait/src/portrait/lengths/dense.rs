@@ -8,6 +8,8 @@ use fearless_simd::{f64x8, prelude::*};
 
 use super::dijkstra::Arcs;
 use super::lanes::{Best, LANES, Lanes};
+use super::network::WHAT;
+use crate::memory::try_filled;
 use crate::scan::for_each_bit;
 use crate::{Progress, Result};
 
@@ -47,7 +49,7 @@ impl Square {
         if !suits {
             return Ok(None);
         }
-        let mut lengths = vec![f64::INFINITY; arcs.len() * width];
+        let mut lengths = try_filled(f64::INFINITY, (arcs.len() * width) as u128, WHAT)?;
         for (from, row) in arcs.iter().enumerate() {
             progress.check()?;
             row.iter().for_each(|&(to, length)| lengths[to as usize * width + from] = length);
@@ -70,15 +72,15 @@ impl Square {
         progress: Progress,
     ) -> Result<bool> {
         // By node, the least length that its last turn found. The first round must see the start too.
-        let mut news = vec![f64::INFINITY; self.width];
-        let mut first_news = self.start(simd, table, sources);
+        let mut improved = vec![f64::INFINITY; self.width];
+        let mut first_improved = self.start(simd, table, sources);
         let (mut work, mut quiet_turns) = (0, 0);
         for (turn, (node, row)) in self.lengths.chunks(self.width).enumerate().cycle().enumerate() {
             if quiet_turns == table.len() || work > self.max_work {
                 break;
             }
             progress.check()?;
-            let seen = if turn < table.len() { &first_news } else { &news };
+            let seen = if turn < table.len() { &first_improved } else { &improved };
             let mut best = Best::new(simd, &table[node]);
             for ((lengths, seen), from) in row.chunks(64).zip(seen.chunks(64)).zip(table.chunks(64))
             {
@@ -90,8 +92,8 @@ impl Square {
                     |index| best.relax(&from[index], lengths[index]),
                 );
             }
-            news[node] = best.least_below(&table[node]);
-            first_news[node] = first_news[node].min(news[node]);
+            improved[node] = best.least_below(&table[node]);
+            first_improved[node] = first_improved[node].min(improved[node]);
             quiet_turns = if best.improve(&mut table[node]) { 0 } else { quiet_turns + 1 };
         }
         table

@@ -70,7 +70,7 @@ impl Dijkstra {
         Ok(())
     }
 
-    /// The finite lengths, shortest first.
+    /// The lengths of the nodes that were reached.
     pub fn found(&self) -> impl Iterator<Item = f64> {
         self.settled.iter().map(|&node| self.lengths[node as usize])
     }

@@ -6,9 +6,11 @@
 //! That sample depends on the lengths alone: not on their order, nor on the threads or machines that
 //! found them.
 
-use std::sync::atomic::{AtomicIsize, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use fearless_simd::{Level, dispatch};
+use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
 use super::locator::Locator;
@@ -133,6 +135,8 @@ pub struct Collector {
     /// Workers report late, so this can be a little low, or even below 0.
     stored: AtomicIsize,
     level: AtomicU32,
+    /// Whether a bucket was refused memory, and lost lengths.
+    is_refused: AtomicBool,
     /// The most distinct lengths that may stay. Half as many again are stored before repeats go.
     capacity: usize,
 }
@@ -171,6 +175,7 @@ impl Collector {
             share,
             stored: 0.into(),
             level: 0.into(),
+            is_refused: false.into(),
             capacity,
         }
     }
@@ -189,6 +194,7 @@ impl Collector {
 
     /// Call once every feeder is dropped.
     pub fn finish(self, longest: f64, progress: Progress) -> Result<DistinctLengths> {
+        self.check_complete()?;
         self.thin(|level| {
             let tidy = |scratch: &mut _, index| self.tidy(index, level, scratch, progress);
             (0..self.buckets.len()).into_par_iter().map_init(Vec::new, tidy).sum()
@@ -196,6 +202,14 @@ impl Collector {
         let pieces =
             (0..self.buckets.len()).map(|index| std::mem::take(&mut self.bucket(index).values));
         Ok(DistinctLengths { pieces: pieces.collect(), level: self.level.load(Relaxed), longest })
+    }
+
+    fn check_complete(&self) -> Result<()> {
+        if self.is_refused.load(Relaxed) {
+            let bytes = (self.share * self.buckets.len() * size_of::<f64>()) as u128;
+            return Err(Error::OutOfMemory { what: "the list of distinct path lengths", bytes });
+        }
+        Ok(())
     }
 
     fn bucket(&self, index: usize) -> MutexGuard<'_, Bucket> {
@@ -212,9 +226,14 @@ impl Collector {
         if values.capacity() - values.len() < parcel.len() {
             // Once a bucket has shown that its lengths do not repeat, it gets its whole share.
             let share = if values.is_empty() { 0 } else { self.share.saturating_sub(values.len()) };
-            values.reserve_exact(share.max(values.len() / 4 + 16 * PARCEL));
+            if values.try_reserve_exact(share.max(values.len() / 4 + 16 * PARCEL)).is_err() {
+                self.is_refused.store(true, Relaxed);
+                return 0;
+            }
         }
         values.extend_from_slice(parcel);
+        // Giving up the lock waits for these stores, so the next parcel's place is fetched now.
+        (0..=PARCEL).step_by(8).for_each(|ahead| prefetch_index(&*values, values.len() + ahead));
         parcel.len()
     }
 
@@ -270,6 +289,7 @@ impl Feeder<'_> {
         let collector = self.collector;
         let (mut fresh, mut indices) = (Vec::new(), Vec::new());
         for lengths in lengths.chunks(CHUNK) {
+            progress.check().and_then(|()| collector.check_complete())?;
             fresh.clear();
             fresh.extend_from_slice(bytemuck::cast_slice(lengths));
             keep_sample(&mut fresh, collector.level.load(Relaxed));
@@ -348,11 +368,14 @@ impl Drop for Feeder<'_> {
 /// Leaves the lengths that stay at a `level`.
 fn keep_sample(lengths: &mut Vec<u64>, level: u32) {
     if level > 0 {
-        keep_if(lengths, |bits| {
-            let mixed = rounded(bits).div_ceil(1 << NOISE_BITS).wrapping_mul(MULTIPLIER);
-            (mixed ^ (mixed >> 32)).wrapping_mul(MULTIPLIER) <= u64::MAX >> (level - 1).min(63)
+        // Apart from the moves, the hashing runs in vectors. A length that goes becomes a NaN.
+        let most = u64::MAX >> (level - 1).min(63);
+        dispatch!(Level::new(), _ => for bits in lengths.iter_mut() {
+            let mixed = rounded(*bits).div_ceil(1 << NOISE_BITS).wrapping_mul(MULTIPLIER);
+            let stays = (mixed ^ (mixed >> 32)).wrapping_mul(MULTIPLIER) <= most;
+            *bits = if stays { rounded(*bits) } else { u64::MAX };
         });
-        lengths.iter_mut().for_each(|bits| *bits = rounded(*bits));
+        keep_if(lengths, |bits| bits != u64::MAX);
     }
 }
 

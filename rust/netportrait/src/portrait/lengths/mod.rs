@@ -2,7 +2,7 @@
 //!
 //! The bins are quantiles of the [`distinct`] lengths of all graphs that share them, so every length is
 //! needed twice: to place the [`bins`], and for the [`binner`] to count. Lengths are kept in between
-//! if they fit the memory budget, and found by a second [`search`] if not.
+//! if they fit the memory budget, and found by a second [`search()`] if not.
 //!
 //! Half the budget is for the distinct lengths. Three tenths are for the kept ones and a tenth for the
 //! tables of the searches, which get two when nothing is kept. The rest is slack for the allocator.
@@ -12,14 +12,20 @@ mod binner;
 mod bins;
 mod bits;
 mod block;
+mod buckets;
 mod dense;
 mod dijkstra;
 mod distinct;
+mod effort;
 mod lanes;
+mod links;
 mod locator;
+mod network;
 mod order;
+mod prepare;
 mod prune;
 mod search;
+mod single;
 mod sort;
 mod sweep;
 #[cfg(test)]
@@ -34,14 +40,17 @@ pub use bins::{Bins, MAX_BINS, Placed};
 pub use distinct::DistinctLengths;
 
 use self::block::{Found, KeptBlock};
-use self::search::Network;
-use self::{binner::Binner, dijkstra::Dijkstra, distinct::Collector, lanes::LANES};
+use self::{binner::Binner, distinct::Collector, lanes::LANES};
+use self::{network::Network, prepare::prepare, search::search, single::Single};
 use super::{Listing, Portrait, PortraitOptions, Sources, are_weighted, each, shares};
 use crate::{Error, Graph, Progress, Result};
 
 /// Searches that balance the buckets of the distinct lengths, and the lengths taken from each.
 const MAX_PILOTS: usize = 32;
 const PILOT_LENGTHS: usize = 512;
+
+/// Past two, at most one source in this many is searched as a pilot too.
+const SOURCES_PER_PILOT: usize = 16;
 
 pub(super) fn portraits(
     graphs: &[&Graph],
@@ -191,7 +200,7 @@ impl<'a> Plan<'a> {
     }
 
     fn network(&self, graph: &Graph, progress: Progress) -> Result<Network> {
-        Network::new(graph, &self.options.sources.choose(graph)?, self.search_memory, progress)
+        prepare(graph, &self.options.sources.choose(graph)?, self.search_memory, progress)
     }
 
     fn bin(
@@ -203,7 +212,7 @@ impl<'a> Plan<'a> {
     ) -> Result<Portrait> {
         let count = |counts: &mut _, found: Found| binner.add(counts, found.block, listing);
         let (counts, longest) =
-            network.search(self.search_memory, progress, || binner.counts(), count)?;
+            search(network, self.search_memory, progress, || binner.counts(), count)?;
         binner.portrait(counts, network.arcs.len(), network.sources.len(), longest)
     }
 
@@ -219,7 +228,8 @@ impl<'a> Plan<'a> {
         let share = shares(graphs, progress);
         let tables = each(networks, |index, network| {
             let new_state = || (collector.feeder(), Vec::new());
-            let (states, longest) = network.search(
+            let (states, longest) = search(
+                network,
                 self.search_memory,
                 share(graphs[index]),
                 new_state,
@@ -245,16 +255,17 @@ impl<'a> Plan<'a> {
 /// Some lengths from all over the graphs, enough to divide them into `buckets` of like size.
 fn pilot(networks: &[Network], buckets: usize, progress: Progress) -> Result<Vec<f64>> {
     let num_sources = networks.iter().map(|network| network.sources.len()).sum::<usize>();
-    let count = if buckets == 1 { 0 } else { (buckets / 4).clamp(2, MAX_PILOTS) };
+    let wanted = (buckets / 4).min(num_sources / SOURCES_PER_PILOT);
+    let count = if buckets == 1 { 0 } else { wanted.clamp(2, MAX_PILOTS) };
     let step = num_sources.div_ceil(count.max(1));
     let sources = networks
         .iter()
         .flat_map(|network| network.sources.iter().map(move |&source| (network, source)));
     let sources: Vec<_> = sources.skip(step / 2).step_by(step).take(count).collect();
     let lengths = sources.into_par_iter().map(|(network, source)| {
-        let mut dijkstra = Dijkstra::new(network.arcs.len());
-        dijkstra.search(&network.arcs, source, progress)?;
-        Ok(dijkstra.found().step_by(dijkstra.settled.len().div_ceil(PILOT_LENGTHS)).collect())
+        let mut single = Single::new(network)?;
+        let (_, lengths) = single.search(source, progress)?;
+        Ok(lengths.iter().copied().step_by(lengths.len().div_ceil(PILOT_LENGTHS)).collect())
     });
     Ok(lengths.collect::<Result<Vec<Vec<f64>>>>()?.concat())
 }

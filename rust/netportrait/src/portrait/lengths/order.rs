@@ -4,6 +4,7 @@
 //! matter that a bucket mixes lengths that are a little different.
 
 use super::bits::Bits;
+use super::buckets::Buckets;
 use super::dijkstra::{Arcs, STRIDE};
 use crate::{Progress, Result};
 
@@ -23,28 +24,21 @@ pub struct Order {
     lasts: Vec<u32>,
     entries: Vec<(u32, u32)>,
     occupied: Bits,
-    /// Buckets divide the bits of the lengths evenly, which suits weights of any spread.
-    low: u64,
-    shift: u32,
+    buckets: Buckets,
 }
 
 impl Order {
-    /// For a graph whose positive path lengths lie from `shortest` to `longest`.
-    pub fn new(num_nodes: usize, [shortest, longest]: [f64; 2]) -> Self {
-        let (low, span) =
-            (shortest.to_bits(), longest.to_bits().saturating_sub(shortest.to_bits()));
-        let wanted = (BUCKETS_PER_NODE * num_nodes).min(MAX_BUCKETS) as u64;
-        let shift = span.div_ceil(wanted).next_power_of_two().ilog2();
-        let buckets = (span >> shift) as usize + 1;
+    /// For a graph whose positive path lengths lie within `bounds`.
+    pub fn new(num_nodes: usize, bounds: [f64; 2]) -> Self {
+        let buckets = Buckets::new((BUCKETS_PER_NODE * num_nodes).min(MAX_BUCKETS), bounds);
         Self {
             nodes: Vec::new(),
             widest: 0,
             lengths: vec![f64::INFINITY; num_nodes],
-            lasts: vec![0; buckets],
+            lasts: vec![0; buckets.count],
             entries: Vec::new(),
-            occupied: Bits::new(buckets),
-            low,
-            shift,
+            occupied: Bits::new(buckets.count),
+            buckets,
         }
     }
 
@@ -86,8 +80,7 @@ impl Order {
 
     #[inline(always)]
     fn queue(&mut self, node: u32, length: f64) {
-        let bucket = (length.to_bits().saturating_sub(self.low) >> self.shift) as usize;
-        let bucket = bucket.min(self.lasts.len() - 1);
+        let bucket = self.buckets.of(length);
         self.lengths[node as usize] = length;
         let new = self.entries.len() as u32;
         let last = std::mem::replace(&mut self.lasts[bucket], new);

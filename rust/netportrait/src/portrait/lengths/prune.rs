@@ -5,10 +5,13 @@
 
 use std::iter::successors;
 
+use super::batches::in_batches;
 use super::block::Found;
 use super::dijkstra::{Arcs, Dijkstra};
-use super::search::Network;
+use super::network::{Network, WHAT};
+use super::search::search;
 use crate::graph::{Adjacency, Traversal};
+use crate::memory::check_room;
 use crate::{Progress, Result};
 
 /// How many of each node's arcs are short.
@@ -60,8 +63,12 @@ pub fn useful_arcs(
         }
         Ok(())
     };
-    let detours = Network::from_arcs(skeleton(arcs, parents, progress)?, false, progress)?;
-    let (kept, _) = detours.search(memory, progress.part(0.0), new_state, keep_useful)?;
+    // All arcs could be useful, and are then held once with their source and once in rows.
+    check_room(3 * size_of_val(arcs.values()), WHAT)?;
+    let skeleton = skeleton(arcs, parents, progress)?;
+    let nodes = in_batches(&skeleton, progress)?;
+    let detours = Network::new(skeleton, false, nodes);
+    let (kept, _) = search(&detours, memory, progress.part(0.0), new_state, keep_useful)?;
     Ok(Some(Arcs::group(arcs.len(), kept.iter().flat_map(|(_, kept)| kept).copied())))
 }
 

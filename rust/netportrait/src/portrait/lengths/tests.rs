@@ -5,7 +5,9 @@ use rand::RngExt;
 
 use super::block::Found;
 use super::locator::Locator;
-use super::search::Network;
+use super::prepare::prepare;
+use super::search::search;
+use super::single::Single;
 use super::sort::sort_distinct;
 use super::{Bins, DistinctLengths};
 use crate::testing::{Sketch, levels, on_threads, seeded, sketches};
@@ -39,12 +41,12 @@ fn all_lengths(graph: &Graph) -> Vec<Vec<f64>> {
 
 fn check_search(graph: &Graph) {
     let (expected, n) = (all_lengths(graph), graph.num_nodes());
-    // Without memory for a table, every source goes to Dijkstra's algorithm.
+    // Without memory for a table, every source is searched alone.
     for (level, memory) in
         levels().into_iter().map(|level| (level, 1 << 30)).chain([(levels()[0], 0)])
     {
-        let network =
-            Network::new(graph, &vec![true; n], memory, Progress::NONE).unwrap().at_level(level);
+        let mut network = prepare(graph, &vec![true; n], memory, Progress::NONE).unwrap();
+        network.level = level;
         let keep = |rows: &mut BTreeMap<_, _>, Found { nodes, block }: Found| {
             for (lane, &source) in block.sources.iter().enumerate() {
                 let row = rows.entry(source).or_insert(vec![f64::INFINITY; n]);
@@ -55,7 +57,7 @@ fn check_search(graph: &Graph) {
             }
             Ok(())
         };
-        let (rows, _) = network.search(memory, Progress::NONE, BTreeMap::new, keep).unwrap();
+        let (rows, _) = search(&network, memory, Progress::NONE, BTreeMap::new, keep).unwrap();
         let rows: BTreeMap<_, _> = rows.into_iter().flatten().collect();
         assert!(rows.into_values().eq(expected.iter().cloned()), "{level:?}");
     }
@@ -198,4 +200,19 @@ fn sampled_edges_still_count_exactly() {
     let sampled = &with(&[&graph], Bins::Count(10), 1_000_000)[0];
     assert_ne!(sampled, &with(&[&graph], Bins::Count(10), 1 << 30)[0]);
     check_counts(&graph, sampled);
+}
+
+#[test]
+fn single_searches_give_way_to_dijkstra_where_lengths_keep_improving() {
+    // One far edge leads to a chain with ever longer shortcuts, all of which fall into one bucket.
+    let inner = (1..120).flat_map(|a| (1..a).map(move |b| [b, a]));
+    let edges: Vec<_> = [[0, 1]].into_iter().chain(inner).collect();
+    let length = |&[a, b]: &[u32; 2]| if a == 0 { 1e9 } else { f64::from(b - a).powi(2) };
+    let weights: Vec<_> = edges.iter().map(length).collect();
+    let graph = GraphBuilder::new(120).weights(Some(&weights)).build(&edges).unwrap();
+    let source: Vec<bool> = (0..120).map(|node| node == 0).collect();
+    let network = prepare(&graph, &source, 0, Progress::NONE).unwrap();
+    let (mut single, expected) = (Single::new(&network).unwrap(), textbook(&graph, 0));
+    let (nodes, lengths) = single.search(0, Progress::NONE).unwrap();
+    assert!(nodes.len() == 120 && nodes.iter().map(|&node| &expected[node as usize]).eq(lengths));
 }

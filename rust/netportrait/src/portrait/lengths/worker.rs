@@ -1,46 +1,43 @@
-//! One thread's searches, by the fastest of three methods: rounds through a [`Square`], then sweeps, and
-//! where those do not pay either, Dijkstra's algorithm.
+//! One thread's searches, by the fastest of three methods: rounds through a [`Square`], then sweeps,
+//! and where those do not pay either, a [`Single`] search from each source.
 
 use fearless_simd::dispatch;
 
 use super::block::{Block, Found};
 use super::dense::Square;
-use super::dijkstra::{Arcs, Dijkstra};
 use super::lanes::{LANES, Lanes};
-use super::order::Order;
-use super::search::Network;
-use super::sweep::{Effort, Sweep};
-use crate::{Error, Progress, Result};
+use super::network::{Network, WHAT};
+use super::single::Single;
+use super::sweep::Sweep;
+use crate::memory::try_reserve;
+use crate::{Progress, Result};
 
-/// After a batch on which sweeps did not pay, this many go to Dijkstra's algorithm unasked.
+/// After a batch on which sweeps did not pay, this many go to single searches unasked.
 const BACK_OFF: usize = 16;
 
 pub struct Worker<'a> {
     network: &'a Network,
-    may_overflow: bool,
     /// For as long as it pays.
     square: Option<&'a Square>,
-    sweep: Sweep,
+    /// Each is made on first use.
+    sweep: Option<Sweep>,
+    single: Option<Single<'a>>,
     /// How many batches are to go without sweeps.
     back_off: usize,
-    dijkstra: Dijkstra,
     table: Vec<Lanes>,
     /// Of the lengths found so far.
     pub longest: f64,
 }
 
 impl<'a> Worker<'a> {
-    /// Without memory for a table, or where a sum may overflow, it uses Dijkstra's algorithm alone.
+    /// Without a table, it makes single searches alone.
     pub fn new(network: &'a Network, square: Option<&'a Square>, has_table: bool) -> Self {
-        let may_overflow = (2.0 * network.bounds[1]).is_infinite();
-        let has_lanes = has_table && !may_overflow;
         Self {
             network,
-            may_overflow,
-            square: square.filter(|_| has_lanes),
-            sweep: Sweep::new(Order::new(network.arcs.len(), network.bounds)),
-            back_off: if has_lanes { 0 } else { usize::MAX },
-            dijkstra: Dijkstra::new(network.arcs.len()),
+            square: square.filter(|_| has_table),
+            sweep: None,
+            single: None,
+            back_off: if has_table { 0 } else { usize::MAX },
             table: Vec::new(),
             longest: 0.0,
         }
@@ -53,12 +50,17 @@ impl<'a> Worker<'a> {
         progress: Progress,
         mut visit: impl FnMut(Found) -> Result<()>,
     ) -> Result<()> {
+        if self.back_off == 0 && self.table.is_empty() {
+            try_reserve(&mut self.table, self.network.arcs.len(), WHAT)?;
+        }
         let nodes = if let Some(square) = self.square
             && self.by_rounds(square, sources, progress)?
         {
             &square.nodes
-        } else if self.by_sweeps(sources, progress)? {
-            &self.sweep.order.nodes
+        } else if self.by_sweeps(sources, progress)?
+            && let Some(sweep) = &self.sweep
+        {
+            &sweep.order.nodes
         } else {
             return self.one_by_one(sources, progress, visit);
         };
@@ -84,13 +86,13 @@ impl<'a> Worker<'a> {
             self.back_off -= 1;
             return Ok(false);
         }
-        let (graph, table) = ((&self.network.arcs, self.network.links()), &mut self.table);
-        let effort = dispatch!(self.network.level, simd => self.sweep.search(simd, graph, table, sources, progress))?;
-        let Effort { work, one_search } = effort;
-        // Where the sources reach different nodes, most lanes idle.
-        if effort.is_too_much()
-            || work + 2 * one_search > one_search * self.count_paths().div_ceil(self.table.len())
-        {
+        let (network, table) = (self.network, &mut self.table);
+        let sweep = match &mut self.sweep {
+            Some(sweep) => sweep,
+            none => none.insert(Sweep::new(network)?),
+        };
+        let effort = dispatch!(network.level, simd => sweep.search(simd, network, table, sources, progress))?;
+        if effort.is_too_much() || !effort.pays_for(self.count_paths().div_ceil(self.table.len())) {
             self.back_off = BACK_OFF;
         }
         Ok(!effort.is_too_much())
@@ -102,17 +104,16 @@ impl<'a> Worker<'a> {
         progress: Progress,
         mut visit: impl FnMut(Found) -> Result<()>,
     ) -> Result<()> {
-        let (arcs, mut lengths) = (&self.network.arcs, Vec::new());
+        let single = match &mut self.single {
+            Some(single) => single,
+            none => none.insert(Single::new(self.network)?),
+        };
         for sources in sources.chunks(1) {
-            self.dijkstra.search(arcs, sources[0], progress)?;
-            if self.may_overflow {
-                check_overflow(arcs, &self.dijkstra)?;
-            }
-            lengths.clear();
-            lengths.extend(self.dijkstra.found());
-            self.longest = self.longest.max(lengths[lengths.len() - 1]);
-            let block = Block { sources, lengths: &lengths, width: 1 };
-            visit(Found { nodes: &self.dijkstra.settled, block })?;
+            let (nodes, lengths) = single.search(sources[0], progress)?;
+            // The bits order as the lengths do, and integers compare in vectors.
+            let longest = lengths.iter().map(|length| length.to_bits()).max().unwrap_or(0);
+            self.longest = self.longest.max(f64::from_bits(longest));
+            visit(Found { nodes, block: Block { sources, lengths, width: 1 } })?;
         }
         Ok(())
     }
@@ -138,16 +139,4 @@ fn count_and_longest(table: &[Lanes]) -> (usize, f64) {
         }
     }
     (counts.iter().sum(), longest.into_iter().fold(0.0, f64::max))
-}
-
-/// A neighbour of a reached node can only seem out of reach if its length overflowed.
-fn check_overflow(arcs: &Arcs, dijkstra: &Dijkstra) -> Result<()> {
-    let mut targets = dijkstra.settled.iter().flat_map(|&node| &arcs[node]);
-    if targets.all(|&(next, _)| dijkstra.lengths[next as usize].is_finite()) {
-        return Ok(());
-    }
-    Err(Error::invalid(format!(
-        "the length of a shortest path overflows past {:e}; rescale the weights",
-        f64::MAX
-    )))
 }
