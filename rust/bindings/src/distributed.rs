@@ -46,7 +46,7 @@ pub fn split_sources(
     settings: Settings,
     work: Work,
 ) -> PyResult<Vec<Vec<u32>>> {
-    work.run(|_| distributed::split_sources(&graph.0, &settings.portraits, parts))
+    work.run(|progress| distributed::split_sources(&graph.0, &settings.portraits, parts, progress))
 }
 
 #[pyclass(name = "DistinctLengths", module = "netportrait._core", frozen)]

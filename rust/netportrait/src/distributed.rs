@@ -34,8 +34,9 @@ pub fn split_sources(
     graph: &Graph,
     options: &PortraitOptions,
     parts: usize,
+    progress: Progress,
 ) -> Result<Vec<Vec<u32>>> {
-    options.sources.split(graph, parts)
+    options.sources.split(graph, parts, progress)
 }
 
 /// The distinct path lengths of some weighted graphs.

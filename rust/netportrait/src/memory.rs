@@ -11,7 +11,7 @@ use crate::{Error, Result};
 const MODEST: u128 = 1 << 26;
 
 /// So many bytes are taken to be there without asking.
-const TRIFLING: usize = 1 << 20;
+const TRIFLING: usize = 1 << 24;
 
 /// One thread fills a buffer of up to this many bytes.
 const FILLED_ALONE: usize = 1 << 22;

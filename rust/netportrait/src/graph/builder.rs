@@ -5,6 +5,7 @@ use std::fmt;
 use rayon::prelude::*;
 
 use super::large_rows::{SERIAL_SIZE, WHAT};
+use super::sorting::{merge_runs, sort_distinct};
 use super::weighting::is_one;
 use super::{Adjacency, Combine, Graph, Negative, Rows, Weighting};
 use crate::error::Hint;
@@ -184,12 +185,12 @@ impl<'a> GraphBuilder<'a> {
     ) -> Result<Rows<T>> {
         let edges = edges.filter(|([from, to], _)| from != to);
         if self.directed && !self.both_ways {
-            let arcs = edges.map(move |([from, to], p)| (from, arc(to, p)));
+            let arcs = edges.map(move |([from, to], p)| [(from, arc(to, p))]);
             Rows::try_group(self.num_nodes, count, arcs, self.progress)
         } else {
             let both =
                 move |([from, to], p): ([u32; 2], P)| [(from, arc(to, p)), (to, arc(from, p))];
-            Rows::try_group(self.num_nodes, 2 * count, edges.flat_map(both), self.progress)
+            Rows::try_group(self.num_nodes, 2 * count, edges.map(both), self.progress)
         }
     }
 
@@ -197,15 +198,8 @@ impl<'a> GraphBuilder<'a> {
         if self.num_nodes.saturating_pow(2) <= BITS_PER_EDGE * edges.len().min(MAX_BIT_EDGES) {
             return Ok(self.through_bit_matrix(edges));
         }
-        let tidy = |row: &mut [u32]| {
-            if row.is_sorted_by(|a, b| a < b) {
-                return row.len();
-            }
-            row.sort_unstable();
-            merge_runs(row, |kept, next| *kept == next)
-        };
         let arcs = self.arcs(edges.len(), edges.iter().map(|&edge| (edge, ())), |to, ()| to)?;
-        arcs.try_shrink_rows(tidy, self.progress)
+        arcs.try_shrink_rows(sort_distinct, self.progress)
     }
 
     /// A small or dense graph sorts and merges its arcs fastest as bits.
@@ -351,18 +345,4 @@ pub(super) fn check_edges(num_nodes: usize, edges: &[[u32; 2]]) -> Result<()> {
             edges[index]
         ))),
     }
-}
-
-/// Moves to the front each value that `absorb` does not merge into the one kept before it, and
-/// returns their number.
-pub(super) fn merge_runs<T: Copy>(row: &mut [T], absorb: impl Fn(&mut T, T) -> bool) -> usize {
-    let mut kept = row.len().min(1);
-    for index in 1..row.len() {
-        let next = row[index];
-        if !absorb(&mut row[kept - 1], next) {
-            row[kept] = next;
-            kept += 1;
-        }
-    }
-    kept
 }

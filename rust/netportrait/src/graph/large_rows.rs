@@ -14,35 +14,43 @@ use crate::parallel::{deal, map_parts};
 use crate::{Progress, Result};
 
 /// Up to this many rows and values together, one thread is faster than several.
-pub(super) const SERIAL_SIZE: usize = 1 << 19;
+pub(super) const SERIAL_SIZE: usize = 1 << 21;
 
 /// More threads than this would spend their time reading each other's entries.
 const MAX_OWNERS: usize = 16;
 
 /// Entries are handled in lots of this many, so that many cache misses can be under way at once.
-const LOT: usize = 1024;
-const LOOK_AHEAD: usize = 32;
+const LOT: usize = 2048;
+const LOOK_AHEAD: usize = 64;
 
 pub(super) const WHAT: &str = "the graph";
 
 impl<T: Copy + Default + Send + Sync> Rows<T> {
-    /// As [`group`](Self::group), for at most `bound` entries.
-    pub fn try_group(
+    /// As [`group`](Self::group), for at most `bound` entries that come `N` at a time.
+    pub fn try_group<const N: usize>(
         len: usize,
         bound: usize,
-        entries: impl Iterator<Item = (u32, T)> + Clone + Sync,
+        entries: impl Iterator<Item = [(u32, T); N]> + Clone + Sync,
         progress: Progress,
     ) -> Result<Self> {
         if len + bound <= SERIAL_SIZE {
-            return Ok(Self::group(len, entries));
+            return Ok(Self::group(len, entries.flatten()));
         }
+        Self::group_in_parallel(len, entries, progress)
+    }
+
+    fn group_in_parallel<const N: usize>(
+        len: usize,
+        entries: impl Iterator<Item = [(u32, T); N]> + Clone + Sync,
+        progress: Progress,
+    ) -> Result<Self> {
         let owners = rayon::current_num_threads().min(MAX_OWNERS);
         let mut starts = try_filled_in_parallel(0u32, len as u128 + 1, WHAT)?;
         // Row r's cursor sits at r + 1, where it comes to rest as the start of the next row.
         let cursors = &mut starts[1..];
         let size = len.div_ceil(owners).max(1);
         map_parts(cursors.chunks_mut(size).zip((0..).step_by(size)), |(counts, first)| {
-            let rows = entries.clone().map(|(row, _)| (row, ()));
+            let rows = entries.clone().map(|entries| entries.map(|(row, _)| (row, ())));
             in_lots(rows, first..first + counts.len(), progress, |lot| {
                 for (index, &(row, ())) in lot.iter().enumerate() {
                     lot.get(index + LOOK_AHEAD)
@@ -85,6 +93,14 @@ impl<T: Copy + Default + Send + Sync> Rows<T> {
             self.shrink_rows(|_, row| edit(row));
             return Ok(self);
         }
+        self.shrink_in_parallel(edit, progress)
+    }
+
+    fn shrink_in_parallel(
+        self,
+        edit: impl Fn(&mut [T]) -> usize + Sync,
+        progress: Progress,
+    ) -> Result<Self> {
         let (mut starts, mut values) = self.into_parts();
         let parts = 4 * rayon::current_num_threads();
         let shares = equal_shares(&starts[..starts.len() - 1], values.len(), parts);
@@ -111,7 +127,7 @@ impl<T: Copy + Default + Send + Sync> Rows<T> {
 impl Adjacency {
     /// As [`reversed`](Self::reversed).
     pub fn try_reversed(&self, progress: Progress) -> Result<Self> {
-        let turned = self.entries().map(|(from, to)| (to, from));
+        let turned = self.entries().map(|(from, to)| [(to, from)]);
         Self::try_group(self.len(), self.values().len(), turned, progress)
     }
 }
@@ -146,26 +162,28 @@ fn dealt<'a, 'b, T>(
 }
 
 /// Hands on the entries that belong to `rows`, with rows counted from the first of those.
-fn in_lots<T: Copy + Default>(
-    mut entries: impl Iterator<Item = (u32, T)>,
+#[inline(always)]
+fn in_lots<T: Copy + Default, const N: usize>(
+    entries: impl Iterator<Item = [(u32, T); N]>,
     rows: Range<usize>,
     progress: Progress,
     mut handle: impl FnMut(&mut [(u32, T)]),
 ) -> Result<()> {
-    let mut lot = [(0, T::default()); LOT];
+    let (mut lot, mut len) = ([(0, T::default()); LOT], 0);
     let (first, count) = (rows.start as u32, rows.len() as u32);
-    let len = entries.try_fold(0, |mut len, (row, value)| {
-        let row = row.wrapping_sub(first);
-        lot[len % LOT] = (row, value);
-        len += usize::from(row < count);
-        if len < LOT {
-            return Some(len);
+    for entries in entries {
+        for (row, value) in entries {
+            let row = row.wrapping_sub(first);
+            lot[len % LOT] = (row, value);
+            len += usize::from(row < count);
         }
-        handle(&mut lot);
-        progress.check().ok().map(|()| 0)
-    });
-    handle(&mut lot[..len.unwrap_or(0)]);
-    progress.check()
+        if len + N > LOT {
+            progress.check()?;
+            handle(&mut lot[..std::mem::take(&mut len)]);
+        }
+    }
+    handle(&mut lot[..len]);
+    Ok(())
 }
 
 #[cfg(test)]
@@ -178,9 +196,7 @@ mod tests {
     #[test]
     fn threads_make_the_rows_that_one_makes() {
         let mut rng = ChaCha8Rng::seed_from_u64(1);
-        for (len, count) in
-            [(1, 600_000), (7, 600_000), (90_000, 500_000), (600_000, 3), (600_000, 0)]
-        {
+        for (len, count) in [(1, 6000), (7, 6000), (9000, 50_000), (6000, 3), (6000, 0)] {
             let skewed =
                 |_| ((rng.random::<f64>().powi(3) * len as f64) as u32, rng.random::<u8>());
             let entries: Vec<(u32, u8)> = (0..count).map(skewed).collect();
@@ -192,8 +208,12 @@ mod tests {
             expected.shrink_rows(|_, row| halve(row));
             for threads in [1, 3] {
                 let found = on_threads(threads, || {
-                    Rows::try_group(len, count, entries.iter().copied(), Progress::NONE)?
-                        .try_shrink_rows(halve, Progress::NONE)
+                    Rows::group_in_parallel(
+                        len,
+                        entries.iter().map(|&entry| [entry]),
+                        Progress::NONE,
+                    )?
+                    .shrink_in_parallel(halve, Progress::NONE)
                 });
                 assert!(found.unwrap() == expected);
             }

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::builder::{check_edges, merge_runs};
+use super::builder::check_edges;
+use super::sorting::merge_runs;
 use super::weighting::{ROUNDING, is_one};
 use super::{Adjacency, Combine, Graph, GraphBuilder, MAX_EDGES, Rows, Weighting};
 use crate::error::Hint;

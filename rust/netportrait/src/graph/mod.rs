@@ -7,6 +7,7 @@ mod order;
 #[cfg(feature = "petgraph")]
 mod petgraph;
 mod rows;
+mod sorting;
 mod weighting;
 
 pub use builder::{GraphBuilder, MAX_EDGES, MAX_NODES, narrowed};

@@ -37,11 +37,16 @@ pub enum Sources {
 
 impl Sources {
     /// Divides the sources into at most `parts` lists of neighbouring nodes, to be searched apart.
-    pub(crate) fn split(&self, graph: &Graph, parts: usize) -> Result<Vec<Vec<u32>>> {
+    pub(crate) fn split(
+        &self,
+        graph: &Graph,
+        parts: usize,
+        progress: Progress,
+    ) -> Result<Vec<Vec<u32>>> {
         let mut nodes = self.list(graph)?;
         let size = nodes.len().div_ceil(parts.max(1));
         if !are_few(nodes.len(), graph.num_nodes()) {
-            let (arcs, progress) = (graph.adjacency(), Progress::NONE);
+            let arcs = graph.adjacency();
             check_room(LANDMARK_BYTES * arcs.len(), WHAT)?;
             let survey = Traversal::from(arcs.hub(), arcs, progress)?;
             Landmarks::new(arcs, &survey, parts, progress)?.group(&mut nodes, size, progress)?;

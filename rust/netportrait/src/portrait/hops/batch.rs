@@ -12,7 +12,7 @@ pub struct Batch<'a> {
     pub sources: &'a [u32],
     /// Stands for one source of the original graph.
     pub progress: Progress<'a>,
-    /// The step at which each lane's search starts. Only a directed graph has any but 0.
+    /// The step at which each lane's search starts; empty if all start at once.
     pub delays: Vec<usize>,
     quotient: Option<&'a Quotient<'a>>,
     recorder: Recorder<'a>,
@@ -35,7 +35,7 @@ impl<'a> Batch<'a> {
         let multiples =
             sources.iter().map(|source| members(quotient, source).len() as u32).collect();
         let recorder = Recorder::new(tally, lists);
-        let delays = vec![0; sources.len()];
+        let delays = Vec::new();
         Self {
             sources,
             progress,
@@ -46,6 +46,10 @@ impl<'a> Batch<'a> {
             kept: Vec::new(),
             steps: 0,
         }
+    }
+
+    pub fn delay(&self, lane: usize) -> usize {
+        self.delays.get(lane).copied().unwrap_or(0)
     }
 
     /// What a search of the quotient misses at this `distance`: the source's own twins.
@@ -87,8 +91,13 @@ impl<'a> Batch<'a> {
             }
         }
         let (tally, steps) = (&mut *self.recorder.tally, self.steps);
-        for ((&shell, &sources), &delay) in shells.iter().zip(&self.multiples).zip(&self.delays) {
-            tally.add(steps.saturating_sub(delay), shell, sources);
+        let cells = shells.iter().zip(&self.multiples);
+        if self.delays.is_empty() {
+            cells.for_each(|(&shell, &sources)| tally.add(steps, shell, sources));
+        } else {
+            for ((&shell, &sources), &delay) in cells.zip(&self.delays) {
+                tally.add(steps.saturating_sub(delay), shell, sources);
+            }
         }
         for (lane, kept) in &mut self.kept {
             kept.extend(Some(shells[*lane]).filter(|&shell| shell > 0));

@@ -23,8 +23,9 @@ impl Counters {
     /// Adds up what the parts counted, lane by lane.
     #[inline(always)]
     pub fn sum_into(&self, totals: &mut [u32]) {
-        totals.fill(0);
-        for counter in &self.counters[..self.num_parts] {
+        let [first, others @ ..] = &self.counters[..self.num_parts] else { return totals.fill(0) };
+        totals.copy_from_slice(&first.taken()[..totals.len()]);
+        for counter in others {
             totals.iter_mut().zip(counter.taken()).for_each(|(total, count)| *total += count);
         }
     }

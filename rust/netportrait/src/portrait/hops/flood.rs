@@ -65,7 +65,7 @@ impl Flood {
         let shells = &mut [0; LANES][..team.lanes];
         let (mut visits, mut pairs, mut was_pull) = (0, 0, false);
         for step in 0.. {
-            while let Some(lane) = waiting.pop_if(|lane| batch.delays[*lane] == step) {
+            while let Some(lane) = waiting.pop_if(|lane| batch.delay(*lane) == step) {
                 let node = layout.node_of(batch.sources[lane]);
                 reach.seed(node, lane);
                 frontier.push(node);
@@ -84,7 +84,7 @@ impl Flood {
             };
             let incoming = layout.incoming.filter(|_| frontier.iter().any(is_large));
             if let Some(incoming) = incoming {
-                let is_alive = |lane: usize| shells[lane] > 0 || batch.delays[lane] >= step;
+                let is_alive = |lane: usize| shells[lane] > 0 || batch.delay(lane) >= step;
                 let alive = Lanes::from_fn(team.lanes, is_alive);
                 pull.step(team, (incoming, layout.weights), &alive, reach, frontier, counters)?;
             } else {
@@ -114,7 +114,7 @@ fn delay<T>(layout: &Layout<T>, batch: &mut Batch) -> Vec<usize> {
         let longest = leads.clone().max().unwrap_or(0);
         // Sources that lie further apart than this are hardly on one path.
         batch.delays = leads.map(|lead| (longest - lead).min(LANES)).collect();
-        lanes.sort_by_key(|&lane| std::cmp::Reverse(batch.delays[lane]));
+        lanes.sort_by_key(|&lane| std::cmp::Reverse(batch.delay(lane)));
     }
     lanes
 }

@@ -128,8 +128,7 @@ impl Renumbered {
             for &node in &order {
                 progress.check()?;
                 let quads = u32::quads(&arcs[node], node);
-                quads.for_each(|quad| rows.push(quad.map(|next| position[next as usize])));
-                rows.end_row();
+                rows.push_row(quads.map(|quad| quad.map(|next| position[next as usize])));
             }
             Ok(rows)
         };

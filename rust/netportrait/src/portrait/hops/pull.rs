@@ -22,9 +22,13 @@ const PARTS_PER_THREAD: usize = 8;
 /// A long row looks whether it has every bit after this many neighbours.
 const NEIGHBORS_PER_LOOK: usize = 16;
 
-/// Past this many nodes the table leaves the nearest caches. The first so many neighbours of a node
-/// are then fetched so many nodes before its turn, and the others that many neighbours before theirs.
-const CACHED_NODES: usize = 1 << 13;
+/// Up to this many nodes the table stays near the processor, and it is enough to fetch the neighbours
+/// that come so many later in the rows, whichever node they belong to.
+const CACHED_NODES: usize = 1 << 15;
+const CACHED_AHEAD: usize = 32;
+
+/// In a larger table, the first so many neighbours of an unfinished node are fetched so many nodes
+/// before its turn, and the others that many neighbours before theirs.
 const NEIGHBORS_AHEAD: usize = 48;
 const NODES_AHEAD: usize = 20;
 
@@ -129,6 +133,7 @@ impl Part<'_> {
         let Self { nodes, changed, first, next, counter } = self;
         let alive = alive.load(simd);
         let is_cached = now.len() <= CACHED_NODES;
+        let ahead = if is_cached { CACHED_AHEAD } else { NEIGHBORS_AHEAD } / T::LEN;
         let (mut num_changed, mut num_unfinished) = (0, 0);
         let (mut gains, mut missing) = ([Lanes::default(); ROUND], [Lanes::default(); ROUND]);
         // The gathering loop stays short, so that the processor has many loads under way.
@@ -150,7 +155,10 @@ impl Part<'_> {
                         .for_each(|nodes| fetch(now, nodes));
                 }
                 let before = now[node as usize].load(simd);
-                let bits = gather(simd, now, &incoming[node], before, alive);
+                let (span, all) = (incoming.span(node), incoming.values());
+                let end = if is_cached { all.len() } else { span.end };
+                let later = all.get(span.start + ahead..end).unwrap_or_default();
+                let bits = gather(simd, now, &all[span], later, before, alive);
                 next[node as usize - first].store(bits);
                 gained.store(bits ^ before);
                 lacks.store(alive & !bits);
@@ -175,17 +183,19 @@ impl Part<'_> {
     }
 }
 
-/// Adds to `bits` the sources that have reached any node of a `row`.
+/// Adds to `bits` the sources that have reached any node of a `row`, and fetches as many of the
+/// `later` nodes.
 #[inline(always)]
 fn gather<S: Simd, T: Neighbors>(
     simd: S,
     now: &[Lanes],
     row: &[T],
+    later: &[T],
     mut bits: Bits<S>,
     alive: Bits<S>,
 ) -> Bits<S> {
     for (index, nodes) in row.iter().enumerate() {
-        if let Some(ahead) = row.get(index + NEIGHBORS_AHEAD / T::LEN) {
+        if let Some(ahead) = later.get(index) {
             fetch(now, ahead);
         }
         bits |= nodes.union(simd, now);

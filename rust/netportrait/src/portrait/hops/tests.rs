@@ -104,7 +104,7 @@ proptest! {
     #[test]
     fn split_sources_add_up(sketch in sketches(1..900), parts in 1..6usize) {
         let graph = sketch.graph();
-        let parts = Sources::All.split(&graph, parts).unwrap();
+        let parts = Sources::All.split(&graph, parts, Progress::NONE).unwrap();
         let parts: Vec<_> = parts.into_iter().map(|nodes| plain(&graph, Sources::Nodes(nodes))).collect();
         prop_assert_eq!(Portrait::sum(&parts.iter().collect::<Vec<_>>()).unwrap(), plain(&graph, Sources::All));
     }

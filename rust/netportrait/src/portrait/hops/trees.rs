@@ -56,7 +56,7 @@ impl Forest {
         let children = Rows::try_group(
             num_nodes,
             peeled.len(),
-            peeled.iter().map(|&node| (parent[node as usize], node)),
+            peeled.iter().map(|&node| [(parent[node as usize], node)]),
             progress,
         )?;
 
