@@ -8,7 +8,7 @@ import numpy as np
 from harness import against, best_time, case, duration, header, row, shared_data, time_and_peak
 from scipy.sparse import csgraph
 
-from netportrait import portrait, portrait_divergence, portraits
+from netportrait import Graph, portrait, portrait_divergence, portraits
 
 WEIGHTS = {
     "real": lambda rng, count: rng.random(count),
@@ -89,6 +89,32 @@ def weighted_large():
         imports = "import networks\nfrom netportrait import *\n"
         seconds, megabytes = time_and_peak(imports + setup, statement)
         row(name, duration(seconds), f"{megabytes:.0f} MB")
+
+
+@case
+def weighted_sampled():
+    """Sampled sources with log-normal lengths, against SciPy's `dijkstra` from as many."""
+    stars = {f"star of {n:,}": [(0, leaf) for leaf in range(1, n)] for n in (200_000, 400_000)}
+    jobs = [(name, edges, 32) for name, edges in stars.items()]
+    if road := networks.public("road-NY.converted.edges.gz"):
+        jobs += [("road-NY", road.edge_list(), count) for count in (32, 256, 4096)]
+    header("Graph", "Sources", "Portrait", "SciPy", "Portrait, given edges")
+    for name, edges, count in jobs:
+        rng = np.random.default_rng(1)
+        graph = Graph.from_edges(np.array(edges), weights=rng.lognormal(size=len(edges)))
+        # SciPy's time grows with the sources, so eight of them tell it.
+        some = rng.integers(graph.num_nodes, size=8)
+        peer = best_time(partial(csgraph.dijkstra, graph.to_scipy(), indices=some)) * count / 8
+        ours = best_time(partial(portrait, graph, sources=count))
+        bins = [*portrait(graph, sources=8).bin_edges[:-1], np.inf]
+        given = best_time(partial(portrait, graph, sources=count, bins=bins))
+        row(
+            name,
+            count,
+            duration(ours),
+            against(peer, ours),
+            f"{duration(given)} ({peer / given:.1f}x)",
+        )
 
 
 @case

@@ -60,6 +60,28 @@ def small_components(n, seed=1):
     return from_edges(np.column_stack([sources, sources // 8 * 8 + rng.integers(8, size=2 * n)]), n)
 
 
+SHAPES = [ba, er, tree, grid, road_like]
+
+
+def random_edges(n, seed=1):
+    """An array of five random edges for each node, for graphs too large to go through rustworkx."""
+    return np.random.default_rng(seed).integers(n, size=(5 * n, 2))
+
+
+def scale_free_edges(n, m, seed=1):
+    """Edges by preferential attachment: each node links to `m` ends of earlier edges."""
+    ends = np.zeros((m * (n - 1), 2), np.int64)
+    ends[:, 0] = np.arange(1, n).repeat(m)
+    earlier = 2 * m * (ends[:, 0] - 1)
+    # Each second end points at an earlier end, and the pointers are followed until none is left.
+    copied = np.arange(ends.size).reshape(-1, 2)
+    copied[m:, 1] = np.random.default_rng(seed).integers(earlier[m:])
+    copied = copied.ravel()
+    while not np.array_equal(further := copied[copied], copied):
+        copied = further
+    return ends.ravel()[copied].reshape(-1, 2)
+
+
 def public(name, directed=False):
     """A network of `data/large`; None if there is no data folder."""
     path = shared_data(f"large/{name}")
