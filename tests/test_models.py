@@ -2,6 +2,7 @@ import copy
 import json
 import math
 import pickle
+import sys
 from collections import Counter
 from fractions import Fraction
 from functools import cache
@@ -107,6 +108,20 @@ def test_huge_counts_print_and_pickle():
     for protocol in range(pickle.HIGHEST_PROTOCOL + 1):
         assert pickle.loads(pickle.dumps(size, protocol)) == size
     assert copy.deepcopy(size) == size
+
+
+@pytest.mark.parametrize("spec", [".3e", "E", "+.40e", ">30.2e", ".4g", ".2f", ",.0f", ".1%"])
+def test_huge_counts_take_the_formats_of_small_ones(spec):
+    size = ensemble_size(path(2000), "cm")
+    assert size.denominator > 1
+    limit = sys.get_int_max_str_digits()
+    found = format(size, spec)
+    try:
+        sys.set_int_max_str_digits(0)
+        assert found == format(Fraction(size), spec)
+    finally:
+        sys.set_int_max_str_digits(limit)
+    assert f"{size:>40}" == f"{size:40}" == str(size).rjust(40)
 
 
 def scientific(fraction):

@@ -1,3 +1,4 @@
+import itertools
 import json
 import multiprocessing
 import pickle
@@ -23,8 +24,9 @@ def assert_uniform(pvalues):
     assert stats.chisquare(counts[1:]).pvalue > 1e-3
 
 
-@pytest.mark.parametrize("model", [*MODELS, "er"])
-@pytest.mark.parametrize("steps_per_edge", [0.3, None])
+@pytest.mark.parametrize(
+    ("model", "steps_per_edge"), [*itertools.product(MODELS, [0.3, None]), ("er", None)]
+)
 def test_pvalues_of_one_graph_are_uniform_however_short_the_chain(model, steps_per_edge):
     options = {"model": model, "steps_per_edge": steps_per_edge, "rng": np.random.default_rng(1)}
     graphs = sample(nx.gnm_random_graph(60, 90, seed=1), model, size=200, rng=2)
@@ -39,6 +41,28 @@ def test_pvalues_of_a_weighted_graph_are_uniform(directed):
     )
     graphs = sample(start, "cm", size=200, rng=rng)
     assert_uniform([null_test(g, n_resamples=9, bins=10, rng=rng).pvalue for g in graphs])
+
+
+@pytest.mark.parametrize("missing", [0, 2])
+def test_pvalues_of_a_full_matrix_of_random_lengths_are_uniform(missing):
+    rng, edges = np.random.default_rng(1), list(nx.complete_graph(9).edges)
+    edges = [edge for edge in edges if edge not in [(0, 1), (2, 3)][:missing]]
+    graphs = (Graph.from_edges(edges, weights=rng.random(len(edges))) for _ in range(200))
+    assert_uniform([null_test(g, n_resamples=9, bins=10, rng=rng).pvalue for g in graphs])
+
+
+def test_the_modules_of_a_full_matrix_are_rejected():
+    rng = np.random.default_rng(0)
+    series = rng.normal(size=(24, 50)) + 3 * np.repeat(rng.normal(size=(3, 50)), 8, axis=0)
+    matrix = abs(np.corrcoef(series))
+    assert null_test(matrix, weight=True, reciprocal=True, n_resamples=49, rng=1).pvalue == 0.02
+
+
+def test_pvalues_of_a_crowded_graph_are_uniform_however_short_the_chain():
+    hubs = nx.Graph([(hub, leaf) for hub in range(3) for leaf in range(4 + 2 * hub, 40 - hub)])
+    hubs.add_edges_from(nx.gnm_random_graph(44, 30, seed=1).edges)
+    graphs, rng = sample(hubs, "cm", size=200, rng=1), np.random.default_rng(1)
+    assert_uniform([null_test(g, n_resamples=9, steps_per_edge=1, rng=rng).pvalue for g in graphs])
 
 
 @pytest.mark.parametrize("randomize", ["both", "first", "second"])

@@ -1,10 +1,25 @@
 import itertools
+import os
+import subprocess
+import sys
 from collections import Counter, defaultdict
 
 import networkx as nx
 import numpy as np
 import pytest
-from ensembles import MODELS, cayley_tree, corpus, kept_by, networkx_graphs, to_networkx
+from ensembles import (
+    MODELS,
+    assert_uniform,
+    cayley_tree,
+    corpus,
+    edge_set,
+    hub_with_a_gap,
+    kept_by,
+    networkx_graphs,
+    realizations,
+    to_networkx,
+    without,
+)
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
@@ -14,20 +29,10 @@ from netportrait import Graph, pairwise_divergence, rewire, sample
 seeds = st.integers(0, 2**32)
 
 
-def edge_set(graph):
-    return frozenset(map(tuple, graph.edges().tolist()))
-
-
 def degrees(graph):
     """Out-degrees and in-degrees, or plain ones."""
     ends = graph.edges().T if graph.directed else [graph.edges().ravel()]
     return tuple(tuple(np.bincount(side, minlength=graph.num_nodes)) for side in ends)
-
-
-def assert_uniform(samples, expected):
-    counts = Counter(map(edge_set, samples))
-    assert counts.keys() == expected
-    assert stats.chisquare(list(counts.values())).pvalue > 1e-3
 
 
 @given(networkx_graphs(max_nodes=60), st.sampled_from(MODELS), seeds)
@@ -52,21 +57,17 @@ def test_a_large_sparse_graph_stays_simple(directed):
     assert degrees(sample(graph, "cm", rng=1)) == degrees(graph)
 
 
-def realizations(wanted, node=0):
-    """The edge lists of all simple graphs with these degrees."""
-    if node == len(wanted):
-        yield []
-        return
-    later = [other for other in range(node + 1, len(wanted)) if wanted[other]]
-    for partners in itertools.combinations(later, wanted[node]):
-        left = [degree - (other in partners) for other, degree in enumerate(wanted)]
-        for rest in realizations(left, node + 1):
-            yield [(node, other) for other in partners] + rest
-
-
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize(
-    "sequence", [(3, 3, 2, 2, 1, 1), (4, 3, 3, 2, 2, 1, 1), (3, 3, 2, 2, 1, 1, 1, 1)]
+    "sequence",
+    [
+        (3, 3, 2, 2, 1, 1),
+        (4, 3, 3, 2, 2, 1, 1),
+        (3, 3, 2, 2, 1, 1, 1, 1),
+        (5, 5, 4, 4, 4, 3, 3),
+        (6, 5, 3, 3, 2, 2, 2, 1),
+        (7, 4, 4, 3, 2, 2, 2, 2),
+    ],
 )
 def test_all_graphs_of_an_ensemble_are_equally_likely(model, sequence):
     ensembles = defaultdict(set)
@@ -86,6 +87,7 @@ def test_all_graphs_of_an_ensemble_are_equally_likely(model, sequence):
         [(0, 1), (1, 2), (2, 0), (3, 0), (3, 1), (3, 2)],
         [(0, 1), (1, 2), (2, 3), (3, 0), (0, 2)],
         [(0, 1), (1, 0), (2, 3), (3, 4), (4, 2)],
+        [(0, 1), (0, 2), (0, 3), (1, 2), (1, 0), (2, 3), (3, 1), (3, 0)],
     ],
 )
 def test_directed_graphs_of_the_same_degrees_are_equally_likely(edges):
@@ -114,6 +116,49 @@ def test_the_gaps_of_a_nearly_complete_graph_are_uniform(model, directed):
     members = [complete - pairs for pairs in gaps]
     start = Graph.from_edges(members[0], num_nodes=nodes, directed=directed)
     assert_uniform(sample(start, model, size=30 * len(members), rng=1), set(members))
+
+
+def share_with(samples, edge):
+    return np.mean([(drawn.edges() == edge).all(axis=1).any() for drawn in samples])
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("hubs", [1, 3])
+def test_the_edges_around_hubs_are_uniform(model, hubs):
+    spokes = {(hub, node) for hub in range(5, 5 + hubs) for node in range(400) if node != hub}
+    spokes = {tuple(sorted(edge)) for edge in spokes}
+    pairings = [{(1, a), (b, c)} for a, b, c in ((2, 3, 4), (3, 2, 4), (4, 2, 3))]
+    members = {frozenset(spokes | pairing) for pairing in pairings}
+    assert_uniform(sample(Graph.from_edges(spokes | pairings[0]), model, size=60, rng=1), members)
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_triangle_around_a_directed_hub_turns_round(way):
+    arcs = [(0, leaf)[::way] for leaf in range(1, 1000)] + [(1, 2), (2, 3), (3, 1)]
+    samples = sample(Graph.from_edges(arcs, directed=True), "cm", size=200, rng=1)
+    assert share_with(samples, (1, 2)) == pytest.approx(1 / 2, abs=0.11)
+
+
+def test_the_edges_around_a_hub_move_when_none_is_forced():
+    # The five nodes of degree 2 are alike, so each of their pairs is joined equally often.
+    graph = Graph.from_edges(hub_with_a_gap(600).edges)
+    samples = sample(graph, "cm", size=400, rng=1)
+    assert share_with(samples, (1, 2)) == pytest.approx(share_with(samples, (1, 3)), abs=0.09)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_the_gaps_of_a_dense_core_with_leaves_move(model):
+    gaps = {(node, node + 1) for node in range(0, 120, 2)}
+    network = without(nx.complete_graph(120), gaps)
+    network.add_edges_from((leaf % 120, leaf) for leaf in range(120, 360))
+    assert np.mean([len(gaps - edge_set(s)) for s in sample(network, model, size=4, rng=1)]) < 4
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_the_gaps_of_a_nearly_complete_weighted_graph_are_uniform(model):
+    edges = list(without(nx.complete_graph(60), [(0, 1), (2, 3)]).edges)
+    samples = sample(Graph.from_edges(edges, weights=range(len(edges))), model, size=150, rng=1)
+    assert share_with(samples, (0, 1)) == pytest.approx(2 / 3, abs=0.12)
 
 
 @pytest.mark.parametrize("model", ["ccm", "lcm", "lccm"])
@@ -159,7 +204,7 @@ def test_a_seed_gives_the_same_labelled_graphs_on_any_threads(model):
 
 def test_a_seed_gives_the_same_graph_on_every_platform():
     ring = sample(nx.cycle_graph(6), "cm", rng=1)
-    assert ring.edges().tolist() == [[0, 2], [0, 3], [1, 3], [1, 5], [2, 4], [4, 5]]
+    assert ring.edges().tolist() == [[0, 1], [0, 5], [1, 5], [2, 3], [2, 4], [3, 4]]
 
 
 @pytest.mark.parametrize("model", [*MODELS, "er"])
@@ -167,6 +212,37 @@ def test_samples_carry_the_lengths(model):
     graph = Graph(nx.les_miserables_graph(), weight="weight", reciprocal=True)
     assert sorted(sample(graph, model, rng=1).lengths()) == sorted(graph.lengths())
     assert not sample(nx.les_miserables_graph(), model).weighted
+
+
+@pytest.mark.parametrize("model", [*MODELS, "er"])
+@pytest.mark.parametrize("directed", [False, True])
+def test_lengths_are_dealt_out_where_no_edge_can_move(model, directed):
+    triangle = Graph.from_edges([(0, 1), (0, 2), (1, 2)], weights=[1, 2, 3])
+    orders = 6 if not directed else {"cm": 2**3, "er": 90}.get(model, 6)
+    samples = sample(Graph(triangle, directed=directed), model, size=20 * orders, rng=1)
+    counts = Counter(tuple(drawn.lengths()) for drawn in samples)
+    assert len(counts) == orders
+    assert stats.chisquare(list(counts.values())).pvalue > 1e-3
+
+
+def test_rewiring_moves_each_length_with_its_edge():
+    graph = Graph.from_edges(nx.cycle_graph(30).edges, weights=range(30))
+    for preserve_degrees, moved in [(False, 1), (True, 2)]:
+        changed = rewire(graph, 1, preserve_degrees=preserve_degrees, rng=1)
+        old, new = ({*zip(*g.edges().T, g.lengths(), strict=True)} for g in (graph, changed))
+        assert len(old - new) == moved
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on the address space")
+def test_samples_that_would_not_fit_are_refused():
+    code = """
+import resource, netportrait
+resource.setrlimit(resource.RLIMIT_AS, (1500 << 20,) * 2)
+netportrait.sample(netportrait.Graph.from_edges([(0, 1)]), "cm", size=6_000_000, threads=1)
+"""
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, env=environment)
+    assert b"MemoryError: the list of samples" in done.stderr
 
 
 def test_lengths_stay_with_their_source():
@@ -245,6 +321,8 @@ def test_a_random_change_is_any_edge_to_any_free_pair():
         (lambda g: sample(g, "cm", size=10**15), MemoryError, "list of samples"),
         (lambda g: sample(g, "cm", steps_per_edge=0), ValueError, "steps_per_edge"),
         (lambda g: sample(g, "cm", steps_per_edge=np.nan), ValueError, "steps_per_edge"),
+        (lambda g: sample(g, "cm", steps_per_edge="5"), TypeError, "steps_per_edge"),
+        (lambda g: sample(g, "er", steps_per_edge=5), ValueError, "does not apply"),
         (lambda g: sample(nx.Graph(), "er"), ValueError, "no nodes"),
         (lambda g: rewire(g, -1), ValueError, "n_changes"),
         (lambda g: rewire(nx.complete_graph(4), 1), ValueError, "it is complete"),

@@ -14,6 +14,7 @@ from netportrait._types import GraphLike, Integers, Model, Progress, Sparse, Wei
 from netportrait._work import Work
 
 _TABLES = ("types", "groups", "edge_matrix")
+_GROUP_COLUMNS = ("layer", "red", "black", "green")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,10 +34,11 @@ class Constraints:
     node_type
         For each node, its row in `types`.
     types
-        The "degree", "count" of nodes and "group" of each node type, by layer and then by degree.
+        The "degree", "count" of nodes and "group" of each node type, by layer, side and degree.
     groups
         The "layer" of each group, and its totals of "red", "black" and "green" stubs. A model
-        without layers puts all nodes in layer 1, which makes all stubs red.
+        without layers puts all nodes in layer 1, which makes all stubs red. In a two-mode graph,
+        each group also has its "side".
     edge_matrix
         The number of "edges" between the groups "row" and "column", where there are any. Each pair
         comes once, with the lower group as its row.
@@ -79,7 +81,7 @@ class Constraints:
         if not isinstance(other, Constraints):
             return NotImplemented
         tables = (np.array_equal(getattr(self, name), getattr(other, name)) for name in _TABLES)
-        if self.model != other.model or not all(tables):
+        if (self.model, self.groups.dtype) != (other.model, other.groups.dtype) or not all(tables):
             return False
         if list(self.labels) == list(other.labels):
             return np.array_equal(self.node_type, other.node_type)
@@ -116,7 +118,12 @@ def constraints(
         As for `onion_decomposition`.
     model
         "cm" has one group of nodes, "ccm" one for each degree, "lcm" one for each onion layer, and
-        "lccm" one for each pair of a degree and a layer.
+        "lccm" one for each pair of a degree and a layer. The sides of a two-mode graph split each.
+
+    Returns
+    -------
+    Constraints
+        Tables of the node types, the groups and the edges between groups.
 
     Examples
     --------
@@ -131,16 +138,17 @@ def constraints(
     """
     graph = structure(graph, weight, reciprocal, directed)
     with Work(threads, progress) as work:
-        node_type, types, groups, edge_matrix = _core.constraints(graph._core, model, work)
+        kept = _core.constraints(graph._core, model, work)
     return Constraints(
         cast(Model, model.lower()),
         graph.labels,
-        node_type,
-        _named(types, "degree", "count", "group"),
-        _named(groups, "layer", "red", "black", "green"),
-        _named(edge_matrix, "row", "column", "edges"),
+        kept["node_type"],
+        _named(kept["types"], "degree", "count", "group"),
+        _named(kept["groups"], *_GROUP_COLUMNS, *([] if graph.sides is None else ["side"])),
+        _named(kept["edge_matrix"], "row", "column", "edges"),
     )
 
 
 def _named(table: Integers, *columns: str) -> NDArray[np.void]:
-    return table.ravel().view(np.dtype([(column, np.int64) for column in columns]))
+    """The first columns of a table, as a structured array."""
+    return table[:, : len(columns)].ravel().view(np.dtype([(name, np.int64) for name in columns]))

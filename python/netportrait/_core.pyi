@@ -146,22 +146,18 @@ def split_sources(graph: Graph, parts: int, settings: Settings, work: Work) -> l
 
 # Onion layers and configuration models
 
-type _Length = tuple[Any, float, float, float, float]
-
-def onion_decomposition(graph: Graph, work: Work) -> tuple[Integers, Integers, Integers]: ...
-def constraints(
-    graph: Graph, model: str, work: Work
-) -> tuple[Integers, Integers, Integers, Integers]: ...
+def onion_decomposition(graph: Graph, work: Work) -> dict[str, Integers]: ...
+def constraints(graph: Graph, model: str, work: Work) -> dict[str, Integers]: ...
 def ensemble_size(
-    graph: Graph, model: str, max_seconds: float, work: Work
-) -> tuple[bytes, bytes]: ...
+    graph: Graph, model: str, max_seconds: float | None, work: Work
+) -> dict[str, bytes]: ...
 def select_model(
-    graph: Graph, models: Sequence[str], mean_field: bool, work: Work
-) -> tuple[Any, list[_Length], _Length]: ...
+    graph: Graph, models: Sequence[str] | None, counting: object, work: Work
+) -> dict[str, Any]: ...
 
 # Random graphs and tests
 
-type _Outcome = tuple[float, float, float, Floats, Any]
+type _Outcome = dict[str, Any]
 
 @final
 class NullTest:

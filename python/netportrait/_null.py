@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, cast, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from netportrait import _core
 from netportrait._convert.network import Conversion
@@ -35,7 +35,7 @@ class Design(NamedTuple):
     steps_per_edge: float | None
     seed: int
     alternative: Alternative | None
-    randomize: str
+    randomize: str | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -86,7 +86,7 @@ def null_test(
     measure: Measure = "js",
     resolution: float | None = None,
     alternative: Alternative | None = None,
-    randomize: Literal["both", "first", "second"] = "both",
+    randomize: Literal["both", "first", "second"] | None = None,
     steps_per_edge: float | None = None,
     rng: Rng = None,
     weight: Weight = None,
@@ -108,6 +108,7 @@ def null_test(
     With two, it is that each is a uniform and independent draw from its own ensemble, so that the
     model's constraints explain their divergence. This does not ask whether they come from one
     source: random graphs of mean degree 4 and 12 pass, since their degrees explain the difference.
+    To ask whether groups of networks differ, use `group_test`.
 
     The p-value is valid however short the chains are; longer ones give the test more power.
 
@@ -126,9 +127,14 @@ def null_test(
         "greater", "less" or "two-sided". The default is "greater" for one graph, and "two-sided"
         for two.
     randomize
-        Which of two graphs to replace by samples: "both", "first" or "second".
+        Which of two graphs to replace by samples: "both" (the default), "first" or "second".
     weight, reciprocal, directed, bins, rtol, memory, sources, threads, progress, executor
         As for `portrait`. Neither `threads` nor `executor` changes the result.
+
+    Returns
+    -------
+    NullTestResult
+        The statistic, its p-value and z-score, and the null distribution.
 
     Examples
     --------
@@ -154,10 +160,11 @@ def null_test(
                 raise TypeError(f"{name} is a Portrait, which cannot be sampled; pass its graph")
             request.add(name, item)
         outcome = _run(request, design)
-    return NullTestResult(*outcome, cast(Model, model.lower()), cast(Measure, measure.lower()))
+    names: dict[str, Any] = {"model": model.lower(), "measure": measure.lower()}
+    return NullTestResult(**outcome, **names)
 
 
-def _run(request: Request, design: Design) -> tuple[Any, Any, Any, Floats, Alternative]:
+def _run(request: Request, design: Design) -> dict[str, Any]:
     test = _core.NullTest(request.items, design, request.settings)
     if request.cluster is None:
         return test.run(request.work)

@@ -93,6 +93,11 @@ def onion_decomposition(
     threads, progress
         The most threads to use, and True for a bar or a function of the fraction done.
 
+    Returns
+    -------
+    OnionDecomposition
+        Each node's degree, coreness and layer.
+
     Raises
     ------
     ValueError
@@ -110,6 +115,4 @@ def onion_decomposition(
     """
     graph = structure(graph, weight, reciprocal, directed)
     with Work(threads, progress) as work:
-        degree, layer, layers = _core.onion_decomposition(graph._core, work)
-    coreness, layer_in_core = layers.take(layer - 1, axis=0).T
-    return OnionDecomposition(graph.labels, degree, coreness, layer, layer_in_core)
+        return OnionDecomposition(graph.labels, **_core.onion_decomposition(graph._core, work))

@@ -4,6 +4,7 @@ from numbers import Integral
 from typing import overload
 
 from netportrait import _core
+from netportrait._errors import Option, invalid
 from netportrait._graph import Graph, structure
 from netportrait._rng import draw_seed
 from netportrait._types import GraphLike, Model, Progress, Rng, Weight
@@ -61,20 +62,25 @@ def sample(
         "cm" keeps each node's degree, and "ccm" also the number of edges between any two degrees.
         "lcm" keeps degrees, onion layers and the edges between any two layers, and "lccm" the edges
         between any two pairs of a degree and a layer. "er" keeps only the number of edges. A graph
-        with one-way edges takes "cm", which keeps in- and out-degrees, or "er".
+        with one-way edges takes "cm", which keeps in- and out-degrees, or "er". A two-mode graph
+        keeps its sides under every model.
     size
         Return a list of this many samples, drawn in parallel, in place of one.
     steps_per_edge
-        The attempted swaps behind each sample, for each edge that can move. The default is 20, or
-        60 with layers, and up to 25 times that in dense graphs. Nearly complete ones may swap their
-        missing edges instead. "er" is drawn directly.
+        The attempted double-edge swaps behind each sample, for each edge that can move. The default
+        is 20, or 60 with layers. It does not apply to "er", which is drawn directly.
     rng
         A seed or a NumPy generator. A seed gives the same graphs on any number of threads.
     weight, reciprocal, directed
-        As for `Graph`. If you ask for weights, the samples carry the same lengths on their edges;
-        in a directed graph, "cm" leaves each with its source.
+        As for `Graph`. If you ask for weights, the lengths are dealt out at random among the edges
+        of each sample. In a directed graph, "cm" leaves each length with its source.
     threads, progress
         The most threads to use, and True for a bar or a function of the fraction done.
+
+    Returns
+    -------
+    Graph or list of Graph
+        One sample, or a list if `size` is given. Each has the labels of `graph`.
 
     Examples
     --------
@@ -118,6 +124,11 @@ def rewire(
         By default a change moves a random edge to a random pair of nodes that had none. With this,
         two random edges exchange ends; in a directed graph, a triangle may also turn round.
 
+    Returns
+    -------
+    Graph
+        It has the labels and any sides of `graph`. Each length has moved with its edge.
+
     Raises
     ------
     ValueError
@@ -140,5 +151,5 @@ def as_count(name: str, value: object) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise TypeError(f"{name} must be a whole number, not {value!r}")
     if not 0 <= int(value) < 2**63:
-        raise ValueError(f"{name} must not be negative or past 2**63, and is {value}")
+        raise invalid(t"{Option(name)} must not be negative or past 2**63, and is {value}")
     return int(value)

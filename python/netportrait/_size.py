@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import re
 from dataclasses import dataclass
 from decimal import MAX_EMAX, Context, Decimal
 from fractions import Fraction
@@ -14,10 +15,17 @@ from netportrait._work import Work
 
 # The fewest digits to which Python can be set to limit the text of an integer.
 _PRINTABLE = 10**640
+# The end of a format that asks for digits: any precision, and the type.
+_NUMBER_FORMAT = re.compile(r"(?:\.(\d+))?([eEfFgG%])\Z")
+# Digits that are worked out beyond those that are shown.
+_GUARD_DIGITS = 30
 
 
 class EnsembleSize(Fraction):
-    """A `Fraction` that can always be printed: past 640 digits it shows the first seven."""
+    """A `Fraction` that can always be printed: past 640 digits it shows the first seven.
+
+    It takes the formats of a float, such as f"{size:.3e}", however large it is.
+    """
 
     __slots__ = ()
 
@@ -28,13 +36,30 @@ class EnsembleSize(Fraction):
     def __str__(self) -> str:
         if self.numerator < _PRINTABLE:
             return super().__str__()
-        return f"about {Context(Emax=MAX_EMAX).power(2, Decimal(self.log2())):.6e}"
+        return f"about {self:.6e}"
 
     def __repr__(self) -> str:
         return super().__repr__() if self.numerator < _PRINTABLE else f"<EnsembleSize: {self}>"
 
     def __format__(self, spec: str, /) -> str:
-        return super().__format__(spec) if spec else str(self)
+        if self.numerator < _PRINTABLE:
+            return super().__format__(spec)
+        if not (found := _NUMBER_FORMAT.search(spec)):
+            return format(str(self), ">" + spec if spec.isdigit() else spec)
+        precision, kind = int(found[1] or 6), found[2]
+        whole_digits = 0 if kind in "eEgG" else int(self.log2() * math.log10(2))
+        value = self._to_decimal(whole_digits + precision + _GUARD_DIGITS)
+        return format(value, f"{spec[: found.start()]}.{precision}{kind}")
+
+    def _to_decimal(self, digits: int) -> Decimal:
+        """The value to so many digits, from the leading bits alone."""
+        context = Context(prec=digits, Emax=MAX_EMAX)
+
+        def leading(integer: int) -> Decimal:
+            shift = max(0, integer.bit_length() - 4 * digits)
+            return context.multiply(integer >> shift, context.power(2, shift))
+
+        return context.divide(leading(self.numerator), leading(self.denominator))
 
     def __reduce__(self) -> tuple[Any, ...]:
         parts = (self.numerator, self.denominator)
@@ -59,7 +84,7 @@ def ensemble_size(
     graph: GraphLike,
     model: Model,
     *,
-    max_seconds: float = 60,
+    max_seconds: float | None = None,
     weight: Weight = None,
     reciprocal: bool | None = None,
     directed: bool | None = None,
@@ -71,6 +96,7 @@ def ensemble_size(
     It is the number of ways to match the stubs within the model's constraints, divided by the
     product of the factorials of the degrees. Nodes are labelled. Matchings with loops and repeated
     edges count too, so the size need not be whole, and is at least the number of simple graphs.
+    `description_length(..., simple=True)` estimates that number.
 
     Parameters
     ----------
@@ -79,8 +105,13 @@ def ensemble_size(
     model
         "cm", "ccm", "lcm", "lccm", or "er" for all simple graphs with as many nodes and edges.
     max_seconds
-        The time on one core is estimated first, the same on every machine. Past this limit the
-        call is refused at once. `description_length` gives the logarithm at any size.
+        The time on one core is estimated first, the same on every machine. Past this limit, by
+        default 60, the call is refused at once. `description_length` gives the logarithm.
+
+    Returns
+    -------
+    EnsembleSize
+        A fraction that prints at any length, and has `log2()`.
 
     Raises
     ------
@@ -96,4 +127,4 @@ def ensemble_size(
     """
     graph = structure(graph, weight, reciprocal, directed)
     with Work(threads, progress) as work:
-        return _from_bytes(*_core.ensemble_size(graph._core, model, max_seconds, work))
+        return _from_bytes(**_core.ensemble_size(graph._core, model, max_seconds, work))

@@ -92,10 +92,13 @@ def _onion(command: ArgumentParser) -> None:
 def _models(command: ArgumentParser) -> None:
     _files(command, "FILE [FILE ...]")
     add = command.add_argument_group("models").add_argument
-    add("--models", type=_names, metavar="A,B", help="the candidates (default: cm,ccm,lcm,lccm)")
+    add("--models", type=_names, metavar="A,B", help="let only these compete")
+    add("--simple", action="store_true", help="count only the simple graphs, by a Markov chain")
+    add("--tolerance", type=float, metavar="BITS", help="the standard error wanted of --simple")
+    _seed(add)
     add("--mean-field", action="store_true", help="use the paper's approximations")
     add("--exact-size", action="store_true", help="add each ensemble's exact size")
-    add("--max-seconds", type=float, metavar="S", help="refuse slower exact sizes (default: 60)")
+    add("--max-seconds", type=float, metavar="S", help="refuse slower counts (default: 60)")
     add_reading(command, groups=True)
     _output(command, plot="the description lengths of one network")
 
@@ -247,7 +250,7 @@ COMMANDS = {
     "models": (
         "description lengths under the configuration models, and the best model",
         _models,
-        ["a.edges --plot lengths.png", "networks/ --output-format csv"],
+        ["a.edges --plot lengths.png", "networks/ --simple --seed 1 --output-format csv"],
     ),
     "sample": (
         "random graphs from a model of a network",

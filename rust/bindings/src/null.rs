@@ -8,17 +8,27 @@ use pyo3::prelude::*;
 
 use crate::error::OrRaise;
 use crate::graph::PyGraph;
-use crate::options::{Settings, choice};
+use crate::options::{Settings, choice, number};
 use crate::portrait::{PyPortrait, inner_graphs, inner_portraits};
 use crate::work::Work;
 
-/// The statistic, p-value, z-score, null distribution and alternative.
-type Outcome<'py> = (f64, f64, f64, Bound<'py, PyArray1<f64>>, String);
+#[derive(IntoPyObject)]
+pub struct Outcome<'py> {
+    statistic: f64,
+    pvalue: f64,
+    z_score: f64,
+    null_distribution: Bound<'py, PyArray1<f64>>,
+    alternative: String,
+}
 
 fn outcome(py: Python, result: NullResult) -> Outcome {
-    let (null, alternative) =
-        (result.null_distribution.into_pyarray(py), result.alternative.to_string());
-    (result.statistic, result.pvalue, result.z_score, null, alternative)
+    Outcome {
+        statistic: result.statistic,
+        pvalue: result.pvalue,
+        z_score: result.z_score,
+        null_distribution: result.null_distribution.into_pyarray(py),
+        alternative: result.alternative.to_string(),
+    }
 }
 
 /// The attributes of a Python object that say what a test draws, and what rejects.
@@ -26,7 +36,7 @@ fn outcome(py: Python, result: NullResult) -> Outcome {
 pub struct Design<'py> {
     model: Option<Bound<'py, PyAny>>,
     n_resamples: usize,
-    steps_per_edge: Option<f64>,
+    steps_per_edge: Option<Bound<'py, PyAny>>,
     seed: u64,
     alternative: Option<Bound<'py, PyAny>>,
     randomize: Option<Bound<'py, PyAny>>,
@@ -58,7 +68,7 @@ impl PyNullTest {
         test.alternative = choice("alternative", design.alternative)?;
         test.randomize = choice("randomize", design.randomize)?.unwrap_or_default();
         (test.n_resamples, test.seed) = (design.n_resamples, design.seed);
-        test.steps_per_edge = design.steps_per_edge;
+        test.steps_per_edge = number("steps_per_edge", design.steps_per_edge)?;
         (test.comparison, test.portraits) = (settings.comparison(), settings.portraits);
         test.check(&inner_graphs(&graphs)).or_raise()?;
         let graphs = graphs.into_iter().map(Bound::unbind).collect();

@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 
 use crate::error::OrRaise;
 use crate::graph::PyGraph;
+use crate::options::number;
 use crate::work::Work;
 
 #[pyfunction]
@@ -14,11 +15,12 @@ pub fn sample(
     graph: &PyGraph,
     model: &str,
     size: usize,
-    steps_per_edge: Option<f64>,
+    steps_per_edge: Option<Bound<PyAny>>,
     seed: u64,
     work: Work,
 ) -> PyResult<Vec<PyGraph>> {
     let model = parse_option("model", model).or_raise()?;
+    let steps_per_edge = number("steps_per_edge", steps_per_edge)?;
     let samples = work.run(|progress| {
         Sampler::new(&graph.0, model, steps_per_edge, progress.part(0.0))?
             .draw_many(seed, size, progress)

@@ -24,7 +24,7 @@ mod testing;
 pub use compare::{
     Comparison, DivergenceMatrix, Measure, divergence, divergence_matrix, portrait_divergence,
 };
-pub use ensemble::{Model, description_length, ensemble_size, select_model};
+pub use ensemble::{Model, best_model, description_length, ensemble_size, select_model};
 pub use error::{Error, Result};
 pub use graph::{Combine, Graph, GraphBuilder};
 use memory::try_filled;

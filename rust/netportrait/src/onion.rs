@@ -16,6 +16,7 @@ const BATCH: usize = 256;
 
 /// One layer of an [`Onion`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Layer {
     /// The coreness of its nodes.
     pub core: u32,

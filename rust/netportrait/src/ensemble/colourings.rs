@@ -5,7 +5,7 @@
 //! `x^r y^g / (r! b! g!)` and add them up: `W` is the coefficient of `x^R y^G` in the product of
 //! these polynomials over the nodes. Pairs in this module and its users are `[red, green]`.
 
-use super::NodeType;
+use super::constraints::NodeType;
 use super::factorials::Factorials;
 
 pub(super) const RED: usize = 0;

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Model, pairs_and_edges};
+use super::model::{Model, pairs_and_edges};
+use super::tally::Tally;
+use crate::error::Hint;
 use crate::graph::Rows;
 use crate::onion::{Layer, Onion, peel, require_undirected};
 use crate::{Error, Graph, Progress, Result};
@@ -31,6 +33,7 @@ impl Colour {
 
 /// Nodes that a model cannot tell apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct NodeType {
     /// Their degree.
     pub degree: u32,
@@ -43,11 +46,14 @@ pub struct NodeType {
 /// Nodes whose stubs are pooled: a row of the edge matrix. A model without layers puts all nodes in
 /// layer 1, which makes all their stubs red.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Group {
     /// The indices of its node types.
     pub types: Range<u32>,
     /// The layer of its nodes, from 1.
     pub layer: u32,
+    /// The [side](Graph::sides) of its nodes, in a two-mode graph.
+    pub side: Option<bool>,
     /// Its number of stubs of each [`Colour`].
     pub colours: [u32; 3],
 }
@@ -61,6 +67,7 @@ impl Group {
 
 /// An entry of the edge matrix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Block {
     /// The indices of two groups, the lower one first.
     pub groups: [u32; 2],
@@ -100,9 +107,9 @@ impl Constraints {
         require_undirected(graph)?;
         if model == Model::Er {
             return Err(Error::invalid(
-                "the model \"er\" keeps only the numbers of nodes and edges; for groups and node \
-                 types, choose from cm, ccm, lcm, lccm",
-            ));
+                "the baseline keeps only the numbers of nodes and edges, and has no groups",
+            )
+            .advise("pass a configuration model, such as {}", [Hint::choice("model", Model::Cm)]));
         }
         let half = progress.part(0.5);
         let onion = model.is_layered().then(|| peel(graph, half)).transpose()?;
@@ -126,32 +133,37 @@ impl Constraints {
             edge_matrix: Vec::new(),
             layers: onion.map_or_else(Vec::new, |onion| onion.layers().to_vec()),
         };
-        let nodes =
-            (0..graph.num_nodes() as u32).map(|node| (layer(node) - 1, [node, degree(node)]));
-        this.sort_nodes(&Rows::group(this.layers.len().max(1), nodes), model, progress)?;
+        let sides = if graph.sides().is_some() { &[Some(false), Some(true)][..] } else { &[None] };
+        let side = |node: u32| graph.sides().map_or(0, |sides| u32::from(sides[node as usize]));
+        let row = |node| (layer(node) - 1) * sides.len() as u32 + side(node);
+        let nodes = (0..graph.num_nodes() as u32).map(|node| (row(node), [node, degree(node)]));
+        let rows = Rows::group(this.layers.len().max(1) * sides.len(), nodes);
+        this.sort_nodes(&rows, sides, model, progress)?;
         this.count_edges(graph, progress)?;
         this.count_colours();
         progress.advance(1.0)?;
         Ok(this)
     }
 
-    /// Makes the types and groups from each layer's `[node, degree]` pairs.
+    /// Makes the types and groups from the `[node, degree]` pairs of each side of each layer.
     fn sort_nodes(
         &mut self,
         layers: &Rows<[u32; 2]>,
+        sides: &[Option<bool>],
         model: Model,
         progress: Progress,
     ) -> Result<()> {
         let degrees =
             layers.values().iter().map(|&[_, degree]| degree as usize + 1).max().unwrap_or(0);
         let (mut tally, mut type_of) = (Tally::new(degrees), vec![0; degrees]);
-        for (layer, members) in (1..).zip(layers.iter()) {
+        let places = (1..).flat_map(|layer| sides.iter().map(move |&side| (layer, side)));
+        for ((layer, side), members) in places.zip(layers.iter()) {
             progress.check()?;
             let first_type = self.types.len() as u32;
             for (degree, count) in tally.count(members.iter().map(|&[_, degree]| degree)) {
                 let index = self.types.len() as u32;
                 if index == first_type || model.is_correlated() {
-                    self.groups.push(Group { types: index..index, layer, colours: [0; 3] });
+                    self.groups.push(Group { types: index..index, layer, side, colours: [0; 3] });
                 }
                 let group = self.groups.len() as u32 - 1;
                 self.groups[group as usize].types.end += 1;
@@ -213,7 +225,7 @@ impl Constraints {
         self.node_types.iter().map(group)
     }
 
-    /// The occupied node types, by layer and then by degree.
+    /// The occupied node types, by layer, then by side, and then by degree.
     pub fn types(&self) -> &[NodeType] {
         &self.types
     }
@@ -244,33 +256,7 @@ impl Constraints {
 /// A node leaves in its layer's round only if at most `c` of its stubs remain: `r ≤ c`. Unless the
 /// layer opens its core, the node must also survive the round before: `r + b > c`, which is
 /// `g < k - c`. An opening layer needs `r = c`, and there the group's red total leaves no choice.
-pub(crate) fn most_stubs(layer: Layer, degree: u32) -> [u32; 3] {
+pub(super) fn most_stubs(layer: Layer, degree: u32) -> [u32; 3] {
     let must_survive = u32::from(layer.layer_in_core > 1);
     [layer.core, degree, degree - layer.core - must_survive]
-}
-
-/// Counts the values of many short lists, each in time that follows its own length.
-struct Tally {
-    counts: Vec<u32>,
-    seen: Vec<u32>,
-}
-
-impl Tally {
-    /// For values below `limit`.
-    fn new(limit: usize) -> Self {
-        Self { counts: vec![0; limit], seen: vec![0; limit + 1] }
-    }
-
-    /// Each distinct value with its count, in increasing order. Read all of them before the next call.
-    fn count(&mut self, values: impl Iterator<Item = u32>) -> impl Iterator<Item = (u32, u32)> {
-        let mut distinct = 0;
-        for value in values {
-            self.seen[distinct] = value;
-            distinct += usize::from(self.counts[value as usize] == 0);
-            self.counts[value as usize] += 1;
-        }
-        self.seen[..distinct].sort_unstable();
-        let take = |&value: &u32| (value, std::mem::take(&mut self.counts[value as usize]));
-        self.seen[..distinct].iter().map(take)
-    }
 }

@@ -10,15 +10,15 @@ use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 use rayon::prelude::*;
 
+use super::constraints::Constraints;
 use super::factorials::{Factorials, ln_choose};
 use super::formula::Formula;
-use super::recurrence::Recurrence;
-use super::{Constraints, Model, pairs_and_edges};
+use super::limit::{check_positive, too_slow};
+use super::model::{Model, pairs_and_edges};
+use super::recurrence::{Product, Recurrence};
+use crate::error::Hint;
 use crate::onion::require_undirected;
-use crate::{Error, Graph, Progress, Result};
-
-/// A limit for [`ensemble_size`] that suits interactive use.
-pub const DEFAULT_MAX_SECONDS: f64 = 60.0;
+use crate::{Graph, Progress, Result};
 
 /// The nominal speed behind the estimates, in multiplications of two words. It is fixed so that the
 /// same calls are refused on every machine.
@@ -78,26 +78,23 @@ impl fmt::Display for EnsembleSize {
 /// ```
 ///
 /// # Errors
-/// [`Error::TooLarge`] past the limit, and for graphs that have no onion.
+/// [`Error::TooLarge`](crate::Error::TooLarge) past the limit, and for graphs that have no onion.
 pub fn ensemble_size(
     graph: &Graph,
     model: Model,
     max_seconds: f64,
     progress: Progress,
 ) -> Result<EnsembleSize> {
-    if max_seconds.is_nan() || max_seconds <= 0.0 {
-        return Err(Error::bad_option(
-            "max_seconds",
-            format!("must be above 0, not {max_seconds}"),
-        ));
-    }
+    check_positive("max_seconds", max_seconds)?;
     let allow = |operations: f64| match operations / OPERATIONS_PER_SECOND {
         seconds if seconds <= max_seconds => Ok(()),
-        seconds => Err(Error::too_large(format!(
-            "the exact size of this {model} ensemble would take about {seconds:.1} seconds, and \
-             max_seconds is {max_seconds}; raise that, or use description_length, whose entropy is \
-             the logarithm of the size"
-        ))),
+        seconds => {
+            let work = format!("the exact size of this {model} ensemble");
+            Err(too_slow(&work, seconds, max_seconds).advise(
+                "raise {}, or use description_length, whose entropy is its logarithm",
+                [Hint::any("max_seconds")],
+            ))
+        }
     };
     if model == Model::Er {
         require_undirected(graph)?;
@@ -134,13 +131,6 @@ fn product_cost(bits: f64) -> f64 {
     let words = 2.0 + bits / 64.0;
     let splits = (bits / LONGEST_FACTOR as f64 / 4.0).max(1.0);
     12.0 * words * words.log2().powi(2) * splits.powf(0.4)
-}
-
-/// A number that is not yet multiplied out.
-#[derive(Default)]
-pub(super) struct Product {
-    pub factorials: Factorials,
-    pub integers: Vec<UBig>,
 }
 
 impl Product {

@@ -1,8 +1,8 @@
 //! The approximations of Hébert-Dufresne et al., as reconstructed from the prose of their paper.
 
+use super::constraints::{Constraints, Group};
 use super::factorials::{ln_factorial, ln_multisets};
 use super::matrices::EqualRows;
-use super::{Constraints, Group};
 use crate::{Progress, Result};
 
 /// Binomial outcomes this much less likely than the mode are dropped.
@@ -60,17 +60,26 @@ fn binomial(trials: u32, p: f64) -> Vec<(u32, f64)> {
     outcomes
 }
 
-/// In place of `ln M`, half (for symmetry) of the effective-columns estimate of Jerdee, Kirkley and
-/// Newman for matrices with these row and column sums.
+/// In place of `ln M`, the effective-columns estimate of Jerdee, Kirkley and Newman. Without sides it
+/// is halved for symmetry, and with sides it is the mean of taking either for the rows.
 pub(super) fn ln_matrices(rows: &[EqualRows]) -> f64 {
-    let over_rows = |term: &dyn Fn(f64) -> f64| -> f64 {
-        rows.iter().map(|row| row.count * term(row.sum)).sum()
+    let ln_count = match rows.split_at(rows.partition_point(|row| row.side != Some(true))) {
+        (rows, []) => ln_tables(rows, rows),
+        (first, second) => ln_tables(first, second) + ln_tables(second, first),
     };
-    let (n, m, q) = (over_rows(&|_| 1.0), over_rows(&|m| m), over_rows(&|m| m * m));
+    (ln_count / 2.0).max(0.0)
+}
+
+/// The estimate for tables with these sums of rows and of columns.
+fn ln_tables(rows: &[EqualRows], columns: &[EqualRows]) -> f64 {
+    let over = |lines: &[EqualRows], term: &dyn Fn(f64) -> f64| -> f64 {
+        lines.iter().map(|line| line.count * term(line.sum)).sum()
+    };
+    let (n, m, q) = (over(rows, &|_| 1.0), over(rows, &|m| m), over(columns, &|m| m * m));
     if q == m {
-        return ln_factorial(m as u32) / 2.0;
+        return ln_factorial(m as u32) - over(rows, &|sum| ln_factorial(sum as u32));
     }
     let alpha = (m * m - m + (m * m - q) / n) / (q - m);
-    let ways = over_rows(&|sum| ln_multisets(alpha, sum) + ln_multisets(n, sum));
-    ((ways - ln_multisets(n * alpha, m)) / 2.0).max(0.0)
+    over(rows, &|sum| ln_multisets(alpha, sum)) + over(columns, &|sum| ln_multisets(n, sum))
+        - ln_multisets(n * alpha, m)
 }

@@ -21,7 +21,11 @@
 //!
 //! The formula is written once, in `formula.rs`, as a ratio of factorials times some sums `W`.
 //! [`ensemble_size`] evaluates it in whole numbers and [`description_length`] in logarithms.
+//! [`Method::Simple`] estimates the number of simple graphs alone.
+//!
+//! In a two-mode graph, a node's [side](crate::Graph::sides) is part of its group and of its type.
 
+pub(crate) mod chain;
 mod colourings;
 mod constraints;
 mod exact;
@@ -29,56 +33,23 @@ mod factorials;
 mod formula;
 mod fourier;
 mod length;
+mod limit;
 mod matrices;
 mod mean_field;
+mod model;
 mod recurrence;
+mod selection;
+mod simple;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod tilt;
 
-use strum::{Display, EnumString, VariantNames};
-
-pub(crate) use constraints::most_stubs;
 pub use constraints::{Block, Colour, Constraints, Group, NodeType};
-pub use exact::{DEFAULT_MAX_SECONDS, EnsembleSize, ensemble_size};
-pub use length::{DescriptionLength, Method, Selection, description_length, select_model};
-
-/// A family of random graphs that share some features of a given one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantNames)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-pub enum Model {
-    /// The configuration model keeps each node's degree.
-    Cm,
-    /// The correlated configuration model also keeps the number of edges between any two degrees.
-    Ccm,
-    /// The layered configuration model keeps each node's degree and onion layer, and the number of
-    /// edges between any two layers.
-    Lcm,
-    /// The layered and correlated model keeps each node's degree and layer, and the number of edges
-    /// between any two such pairs.
-    Lccm,
-    /// The baseline of Erdős and Rényi keeps only the numbers of nodes and edges.
-    Er,
-}
-
-impl Model {
-    /// The four configuration models, from the simplest.
-    pub const CONFIGURATION: [Self; 4] = [Self::Cm, Self::Ccm, Self::Lcm, Self::Lccm];
-
-    /// Whether the model keeps onion layers.
-    pub fn is_layered(self) -> bool {
-        matches!(self, Self::Lcm | Self::Lccm)
-    }
-
-    /// Whether nodes of different degrees are in different groups.
-    pub fn is_correlated(self) -> bool {
-        matches!(self, Self::Ccm | Self::Lccm)
-    }
-}
-
-/// The numbers of node pairs and of edges in a graph whose edges all go both ways.
-fn pairs_and_edges(graph: &crate::Graph) -> (u64, u64) {
-    let nodes = graph.num_nodes() as u64;
-    let arcs = graph.adjacency().values().len() as u64;
-    (nodes * (nodes - 1) / 2, arcs / 2)
-}
+pub use exact::{EnsembleSize, ensemble_size};
+pub use length::{DescriptionLength, Method};
+pub use limit::DEFAULT_MAX_SECONDS;
+pub use model::Model;
+pub(crate) use model::builder_like;
+pub use selection::{Selection, best_model, description_length, select_model};
+pub use simple::SimpleCount;

@@ -19,12 +19,18 @@ use dashu_int::UBig;
 use dashu_int::ops::Gcd;
 
 use super::colourings::{Choices, Colourings, GREEN, RED};
-use super::exact::Product;
-use super::factorials::ln_factorial;
+use super::factorials::{Factorials, ln_factorial};
 use crate::{Progress, Result};
 
 /// The fixed cost of one term of the recurrence, in multiplications of two words.
 const TERM_OVERHEAD: f64 = 60.0;
+
+/// A number that is not yet multiplied out.
+#[derive(Debug, Default)]
+pub(super) struct Product {
+    pub factorials: Factorials,
+    pub integers: Vec<UBig>,
+}
 
 /// The plan for one sum. Its pairs are `[row, column]` of the table, with rows along the longer side.
 pub(super) struct Recurrence<'a> {

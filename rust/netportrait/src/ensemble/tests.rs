@@ -182,8 +182,30 @@ proptest! {
         let rows = rows.iter().map(|&(ln_sum, spread)| matrices::EqualRows {
             sum: ln_sum.exp().floor(),
             count: spread.powi(3).exp().min((21.0 - ln_sum).exp()).floor(),
+            side: None,
         });
         prop_assert!(matrices::ln_count(&rows.collect::<Vec<_>>(), NONE).unwrap().is_finite());
+    }
+
+    #[test]
+    fn the_two_mode_matrix_count_converges_at_any_scale(
+        sides in prop::array::uniform2(prop::collection::vec((0.0..15.0f64, 0.0..2.2f64), 2..20)),
+    ) {
+        let mut sides = [false, true].map(|side| {
+            let rows = sides[usize::from(side)].iter().map(|&(ln_sum, spread)| matrices::EqualRows {
+                sum: ln_sum.exp().floor(),
+                count: spread.powi(3).exp().min((15.0 - ln_sum).exp()).floor(),
+                side: Some(side),
+            });
+            rows.collect::<Vec<_>>()
+        });
+        let totals = sides.each_ref().map(|rows| rows.iter().map(|r| r.sum * r.count).sum::<f64>());
+        for (rows, total) in sides.iter_mut().zip(totals) {
+            let sum = totals[0].max(totals[1]) + 1.0 - total;
+            rows.push(matrices::EqualRows { sum, count: 1.0, ..rows[0] });
+            rows.sort_by(|a, b| a.sum.total_cmp(&b.sum));
+        }
+        prop_assert!(matrices::ln_count(&sides.concat(), NONE).unwrap().is_finite());
     }
 }
 
@@ -210,7 +232,7 @@ fn a_tilt_that_does_not_converge_is_an_error() {
 #[test]
 fn a_matrix_count_that_does_not_converge_is_an_error() {
     // Every entry has a positive mean, so no row's mean can be zero.
-    let rows = [0.0, 4.0].map(|sum| matrices::EqualRows { sum, count: 2.0 });
+    let rows = [0.0, 4.0].map(|sum| matrices::EqualRows { sum, count: 2.0, side: None });
     let error = matrices::ln_count(&rows, NONE).unwrap_err();
     assert!(matches!(error, Error::NoConvergence(what) if what.contains("matrices")));
 }

@@ -1,9 +1,9 @@
 //! Tests of a graph, or of the divergence of two graphs, against a model.
 //!
 //! Samples that start from the graph itself resemble it until the chain has mixed, which would bias
-//! a test. So the chain first runs from the graph to a hub, and then from the hub once for each
-//! sample (Besag and Clifford's parallel method). The chain is reversible, so under the model the
-//! graph is one more spoke of that hub. The graph and its samples, here called the members of the
+//! a test. So the chain first runs from the graph to a starting state, and then from that state once
+//! for each sample (Besag and Clifford's parallel method). The chain is reversible, so under the model
+//! the graph is one more run from there. The graph and its samples, here called the members of the
 //! test, are then exchangeable, and the p-value is valid however slowly the chain mixes.
 //!
 //! Each thread holds one sample at a time, and keeps only its portrait or its divergence.
@@ -145,8 +145,8 @@ impl NullTest {
         let source = Source::sampled(self, graph, 0, each)?;
         let mut options = self.portraits.clone();
         if graph.is_weighted() && options.edges().is_none() {
-            // Bins from the graph would single it out. Those of the hub treat all members alike.
-            let lengths = DistinctLengths::of(&[source.hub()], &options, progress.part(0.0));
+            // Bins from the graph would single it out. Those of the start treat all members alike.
+            let lengths = DistinctLengths::of(&[source.start()], &options, progress.part(0.0));
             let mut bins = lengths.map_err(Error::alone)?.place(options.bin_rule(), options.rtol);
             bins.edges.pop();
             bins.edges.push(f64::INFINITY);
@@ -244,42 +244,42 @@ impl NullTest {
 /// Where one graph's members come from.
 struct Source<'a> {
     graph: &'a Graph,
-    /// It starts from the hub. Without one, every member is the graph.
-    spokes: Option<Sampler>,
+    /// It draws from the starting state. Without one, every member is the graph.
+    sampler: Option<Sampler>,
     seed: u64,
-    /// The sample number of the hub; the members' numbers follow it.
+    /// The sample number of the starting state; the members' numbers follow it.
     first_draw: u64,
 }
 
 impl<'a> Source<'a> {
     fn fixed(graph: &'a Graph) -> Self {
-        Self { graph, spokes: None, seed: 0, first_draw: 0 }
+        Self { graph, sampler: None, seed: 0, first_draw: 0 }
     }
 
     /// Each `side` of a test has random numbers of its own.
     fn sampled(test: &NullTest, graph: &'a Graph, side: u64, progress: Progress) -> Result<Self> {
-        let sampler =
+        let sampler_of =
             |from: &Graph| Sampler::new(from, test.model, test.steps_per_edge, progress.part(0.0));
-        let (to_hub, seed, first_draw) = (sampler(graph)?, test.seed, side << 32);
-        if to_hub.is_constant() {
+        let (to_start, seed, first_draw) = (sampler_of(graph)?, test.seed, side << 32);
+        if to_start.is_constant() {
             return Ok(Self::fixed(graph));
         }
-        let spokes = Some(sampler(&to_hub.draw(seed, first_draw, progress)?)?);
-        Ok(Self { graph, spokes, seed, first_draw })
+        let sampler = Some(sampler_of(&to_start.draw(seed, first_draw, progress)?)?);
+        Ok(Self { graph, sampler, seed, first_draw })
     }
 
     fn is_constant(&self) -> bool {
-        self.spokes.is_none()
+        self.sampler.is_none()
     }
 
-    fn hub(&self) -> &Graph {
-        self.spokes.as_ref().map_or(self.graph, Sampler::graph)
+    fn start(&self) -> &Graph {
+        self.sampler.as_ref().map_or(self.graph, Sampler::graph)
     }
 
     fn member(&self, member: usize, progress: Progress) -> Result<Cow<'a, Graph>> {
-        match &self.spokes {
-            Some(spokes) if member > 0 => {
-                spokes.draw(self.seed, self.first_draw + member as u64, progress).map(Cow::Owned)
+        match &self.sampler {
+            Some(sampler) if member > 0 => {
+                sampler.draw(self.seed, self.first_draw + member as u64, progress).map(Cow::Owned)
             }
             _ => progress.advance(1.0).map(|()| Cow::Borrowed(self.graph)),
         }

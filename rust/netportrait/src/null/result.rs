@@ -11,6 +11,7 @@ const TIE: f64 = 1e-12;
 /// Which statistics count against the model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Alternative {
     /// Both large and small ones: twice the lesser of the other two p-values.
     TwoSided,
@@ -22,6 +23,7 @@ pub enum Alternative {
 
 /// The outcome of a [`NullTest`](super::NullTest).
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct NullResult {
     /// The observed value.
     pub statistic: f64,

@@ -2,9 +2,9 @@
 
 use rand::RngExt;
 
-use super::edges::Edges;
-use super::swaps::{BATCH, Swaps, is_fixed_by_degrees};
-use super::{num_pairs, pair_at, stream};
+use super::pairs::{Pairs, stream};
+use crate::ensemble::builder_like;
+use crate::ensemble::chain::{BATCH, Edges, FreePart, Moves, Swaps, bands};
 use crate::error::Hint;
 use crate::{Error, Graph, Progress, Result};
 
@@ -13,6 +13,7 @@ const PATIENCE: usize = 100_000_000;
 
 /// What one change of [`rewire`] is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Rewiring {
     /// A random edge moves, with its length, to a random pair of nodes that had none.
     #[default]
@@ -22,7 +23,8 @@ pub enum Rewiring {
 }
 
 /// A copy of `graph` after `n_changes` changes, of which later ones may undo earlier ones. Attempts
-/// that would make a loop or a repeated edge do not count. Each attempt takes constant time.
+/// that would make a loop or a repeated edge do not count. Each attempt takes constant time. A
+/// two-mode graph keeps its sides.
 ///
 /// ```
 /// use netportrait::sample::Rewiring;
@@ -46,27 +48,24 @@ pub fn rewire(
     if graph.num_nodes() == 0 {
         return Err(Error::EmptyGraph);
     }
-    let rigid = |reason| Err(Error::invalid(format!("this graph cannot be rewired: {reason}")));
-    let (mut rng, pairs) = (stream(seed, 0), num_pairs(graph));
+    if n_changes == 0 {
+        return Ok(graph.clone());
+    }
+    check_changeable(graph, kind, progress)?;
+    let mut rng = stream(seed, 0);
+    let mut edges =
+        Edges::new(&graph.edges().collect::<Vec<_>>(), graph.num_nodes(), graph.is_directed());
     match kind {
-        _ if n_changes == 0 => Ok(graph.clone()),
-        _ if graph.num_edges() == 0 => rigid("it has no edges"),
-        _ if graph.num_edges() as u64 == pairs => rigid("it is complete"),
-        Rewiring::PreserveDegrees if is_fixed_by_degrees(graph) => {
-            rigid("no other graph has its degrees").map_err(|error: Error| {
-                error.advise("pass {} to let them change", [Hint::flag("preserve_degrees", false)])
-            })
-        }
         Rewiring::PreserveDegrees => {
-            let swaps = Swaps::by_degree(graph);
-            let mut state = swaps.start();
-            repeat(n_changes, progress, |attempts| swaps.step(&mut state, attempts, &mut rng))?;
-            state.edges.into_graph()
+            let moves = Moves::by_degree(graph);
+            let mut swaps = Swaps::new(edges, &moves, &[]);
+            repeat(n_changes, progress, |attempts| swaps.step(attempts, &mut rng))?;
+            edges = swaps.links;
         }
         Rewiring::Random => {
-            let mut edges = Edges::new(graph);
+            let (pairs, num_pairs) = (Pairs::of(graph), graph.num_pairs());
             let mut try_move = || {
-                let ends = pair_at(rng.random_range(0..pairs), graph.num_nodes());
+                let ends = pairs.at(rng.random_range(0..num_pairs));
                 let is_free = edges.can_add(ends);
                 if is_free {
                     let position = 2 * rng.random_range(0..edges.len() as u32);
@@ -75,9 +74,27 @@ pub fn rewire(
                 is_free
             };
             repeat(n_changes, progress, |attempts| (0..attempts).filter(|_| try_move()).count())?;
-            edges.into_graph()
         }
     }
+    let lengths: Option<Vec<_>> = graph.edge_lengths().map(Iterator::collect);
+    builder_like(graph).weights(lengths.as_deref()).build(&edges.pairs().collect::<Vec<_>>())
+}
+
+fn check_changeable(graph: &Graph, kind: Rewiring, progress: Progress) -> Result<()> {
+    let rigid = |reason| Error::invalid(format!("this graph cannot be rewired: {reason}"));
+    if graph.num_edges() == 0 {
+        return Err(rigid("it has no edges"));
+    }
+    if graph.num_edges() as u64 == graph.num_pairs() {
+        return Err(rigid("it is complete"));
+    }
+    if kind == Rewiring::PreserveDegrees
+        && FreePart::new(graph, bands(graph), progress)?.links.is_empty()
+    {
+        return Err(rigid("no other graph has its degrees")
+            .advise("pass {} to let them change", [Hint::flag("preserve_degrees", false)]));
+    }
+    Ok(())
 }
 
 /// Asks for batches of attempts, never more than could still count, until enough have succeeded.

@@ -5,8 +5,6 @@
 
 use std::hint::black_box;
 
-use crate::{Graph, GraphBuilder, Result};
-
 const NONE: u32 = u32::MAX;
 /// A bit for each pair of nodes is used while it takes at most this many bits for each edge...
 const MATRIX_BITS_PER_EDGE: usize = 1024;
@@ -15,14 +13,14 @@ const MATRIX_FREE_BITS: usize = 1 << 22;
 /// Hash buckets for each edge, at least. Nearly all lookups then find an empty one.
 const BUCKETS_PER_EDGE: usize = 6;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Edge {
     ends: [u32; 2],
     /// The next edge in the same hash bucket.
     next: u32,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 enum Index {
     /// A bit for each pair of nodes.
     Matrix(Vec<u64>),
@@ -31,45 +29,33 @@ enum Index {
 }
 
 /// A simple graph under change. Whoever changes it keeps it simple.
-#[derive(Clone)]
-pub(super) struct Edges {
+#[derive(Clone, Debug)]
+pub(crate) struct Edges {
     list: Vec<Edge>,
     index: Index,
-    /// One for each edge, or none.
-    lengths: Vec<f64>,
     num_nodes: usize,
     directed: bool,
-    weighted: bool,
 }
 
 impl Edges {
-    pub fn new(graph: &Graph) -> Self {
-        let (num_nodes, len) = (graph.num_nodes(), graph.num_edges());
+    /// Directed `edges` come in the order of their sources.
+    pub fn new(edges: &[[u32; 2]], num_nodes: usize, directed: bool) -> Self {
+        let len = edges.len();
         let pairs = num_nodes.saturating_mul(num_nodes);
         let index = if pairs <= MATRIX_FREE_BITS + MATRIX_BITS_PER_EDGE.saturating_mul(len) {
             Index::Matrix(vec![0; pairs.div_ceil(64)])
         } else {
             Index::Buckets(vec![NONE; BUCKETS_PER_EDGE * len + 1])
         };
-        let mut this = Self {
-            list: graph.edges().map(|ends| Edge { ends, next: NONE }).collect(),
-            index,
-            lengths: graph.edge_lengths().into_iter().flatten().collect(),
-            num_nodes,
-            directed: graph.is_directed(),
-            weighted: graph.is_weighted(),
-        };
+        let list = edges.iter().map(|&ends| Edge { ends, next: NONE }).collect();
+        let mut this = Self { list, index, num_nodes, directed };
         (0..len).for_each(|edge| this.link(edge, this.key(this.list[edge].ends)));
         this
     }
 
-    pub fn into_graph(self) -> Result<Graph> {
-        drop(self.index);
-        let pairs: Vec<_> = self.list.into_iter().map(|edge| edge.ends).collect();
-        GraphBuilder::new(self.num_nodes)
-            .directed(self.directed)
-            .weights(self.weighted.then_some(&self.lengths))
-            .build(&pairs)
+    /// The edges, each in the place of the one that it came from.
+    pub fn pairs(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.list.iter().map(|edge| edge.ends)
     }
 
     pub fn is_directed(&self) -> bool {
@@ -101,7 +87,7 @@ impl Edges {
         let is_new = match &self.index {
             Index::Matrix(bits) => bits[key as usize / 64] >> (key % 64) & 1 == 0,
             Index::Buckets(heads) => {
-                let mut edge = heads[bucket(key, heads)];
+                let mut edge = heads[bucket(key, heads.len())];
                 while edge != NONE && self.key(self.list[edge as usize].ends) != key {
                     edge = self.list[edge as usize].next;
                 }
@@ -122,13 +108,6 @@ impl Edges {
         (ends[side], ends[1 - side]) = (new[0], new[1]);
     }
 
-    #[inline(always)]
-    pub fn swap_lengths(&mut self, positions: [u32; 2]) {
-        if self.weighted {
-            self.lengths.swap(positions[0] as usize / 2, positions[1] as usize / 2);
-        }
-    }
-
     /// Brings into the cache what lookups of these pairs will need. Reads in a tight loop overlap in
     /// time, which those of the lookups cannot, because each decides what happens next.
     pub fn prefetch<const LEN: usize>(&self, pairs: &[[u32; 2]; LEN]) {
@@ -140,7 +119,7 @@ impl Edges {
                 black_box(places.iter().fold(0, |all, &word| all ^ bits[word]));
             }
             Index::Buckets(heads) => {
-                keys.for_each(|(place, key)| *place = bucket(key, heads));
+                keys.for_each(|(place, key)| *place = bucket(key, heads.len()));
                 places.iter_mut().for_each(|place| *place = heads[*place] as usize);
                 let last = self.list.len() - 1;
                 black_box(places.iter().fold(0, |all, &edge| all ^ self.list[edge.min(last)].next));
@@ -159,7 +138,7 @@ impl Edges {
         match &mut self.index {
             Index::Matrix(bits) => bits[key as usize / 64] |= 1 << (key % 64),
             Index::Buckets(heads) => {
-                let bucket = bucket(key, heads);
+                let bucket = bucket(key, heads.len());
                 self.list[edge].next = std::mem::replace(&mut heads[bucket], edge as u32);
             }
         }
@@ -170,7 +149,7 @@ impl Edges {
         match &mut self.index {
             Index::Matrix(bits) => bits[key as usize / 64] &= !(1 << (key % 64)),
             Index::Buckets(heads) => {
-                let (bucket, next) = (bucket(key, heads), self.list[edge].next);
+                let (bucket, next) = (bucket(key, heads.len()), self.list[edge].next);
                 let mut link = &mut heads[bucket];
                 while *link != edge as u32 {
                     let following = *link as usize;
@@ -182,10 +161,11 @@ impl Edges {
     }
 }
 
+/// The hash of `key`, below `len`.
 #[inline(always)]
-fn bucket(key: u64, heads: &[u32]) -> usize {
+pub(super) fn bucket(key: u64, len: usize) -> usize {
     // Folding the product breaks up the even steps between the keys of lattices and hubs.
     let product = u128::from(key) * 0x9e37_79b9_7f4a_7c15;
     let hash = (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xd1b5_4a32_d192_ed03);
-    ((u128::from(hash) * heads.len() as u128) >> 64) as usize
+    ((u128::from(hash) * len as u128) >> 64) as usize
 }
