@@ -146,3 +146,18 @@ def exact_sizes():
             len(networks) - len(refused),
             min(refused, default=""),
         )
+
+
+@case
+def simple_counts():
+    """`select_model(simple=True)` on the corpus, at the default tolerance. No peer offers it."""
+    networks, selections = corpus(), []
+    seconds = best_time(
+        lambda: selections.extend(
+            netportrait.select_model(g, simple=True, rng=1) for g in networks
+        ),
+        budget=0,
+    )
+    header("networks", "edges", "time", "with a settled best model")
+    settled = sum(not selection.rivals for selection in selections)
+    row(len(networks), f"{sum(g.num_edges for g in networks):,}", duration(seconds), settled)

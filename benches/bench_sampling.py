@@ -56,6 +56,26 @@ def swap_steps():
         row(f"{edges:,}", *(f"{time * 1e9:.0f} ({time / times[0]:.1f}x)" for time in times))
 
 
+@case
+def counting_steps():
+    """A step of the count of simple graphs, as a multiple of a sampler's, with setup on both sides.
+
+    A tolerance that is met at once makes the count take 16 and then 128 steps an edge.
+    """
+    header("edges", *MODELS)
+    for edges in (10**4, 10**5):
+        graph, cells = heavy_tailed(edges), []
+        for model in MODELS:
+            options = {"rng": 1, "threads": 1}
+            count = timed(
+                netportrait.description_length, graph, model, simple=True, tolerance=1e9, **options
+            )
+            draw = timed(netportrait.sample, graph, model, steps_per_edge=144, **options)
+            step = count / 144 / movable_edges(graph, model)
+            cells.append(f"{step * 1e9:.0f} ns ({count / draw:.1f}x)")
+        row(f"{edges:,}", *cells)
+
+
 def null_test_by_peers(graph, n_resamples, steps):
     """The test of one graph, from igraph's swaps, rustworkx's distances and NumPy."""
 
