@@ -9,12 +9,12 @@ pub const STRIP: usize = 4;
 pub struct Strip {
     /// Whole numbers, which add up exactly.
     pub masses: [f64; STRIP],
-    /// `−Σ P ln P` over these cells.
-    pub entropy: f64,
+    /// `−Σ P ln P` over these cells, in fixed point: integer units add it while vector units are busy.
+    pub entropy: u64,
 }
 
 impl Strip {
-    pub const EMPTY: Self = Self { masses: [0.0; STRIP], entropy: 0.0 };
+    pub const EMPTY: Self = Self { masses: [0.0; STRIP], entropy: 0 };
 }
 
 /// Strips, and what they are part of.

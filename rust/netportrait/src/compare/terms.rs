@@ -9,11 +9,17 @@ use std::f64::consts::LN_2;
 use fearless_simd::{Level, Simd, dispatch, f64x4, f64x8, prelude::*};
 
 use super::Measure;
-use super::logarithm::{ln_ratio, split_ln_ratio, twice_atanh};
+use super::logarithm::{SumOfLogs, ln_ratio};
 use super::strips::{Overlap, Strip};
 
 /// A difference of entropies is good to about 1e-15. A divergence below this is summed term by term.
 const NEAR_ZERO: f64 = 1e-3;
+
+/// The joint and the separate entropies nearly cancel, so they meet after this many strips.
+const SUMMED: usize = 128;
+
+/// The entropies of two distributions, at most 44 together, fit 64 bits in this unit.
+const ENTROPY_UNIT: f64 = 1.0 / (1u64 << 58) as f64;
 
 pub fn divergence(measure: Measure, overlap: &Overlap) -> f64 {
     divergence_at(Level::new(), measure, overlap)
@@ -26,7 +32,8 @@ pub fn divergence_at(level: Level, measure: Measure, overlap: &Overlap) -> f64 {
 pub fn set_entropies(strips: &mut [Strip], total: f64) {
     dispatch!(Level::new(), simd => for strip in strips {
         let p = f64x4::load_array(simd, strip.masses) / total;
-        strip.entropy = -sum(p * ln_ratio(p, f64x4::splat(simd, 1.0)));
+        let entropy = -sum(p * ln_ratio(p, f64x4::splat(simd, 1.0)));
+        strip.entropy = (entropy / ENTROPY_UNIT).round() as u64;
     });
 }
 
@@ -62,27 +69,18 @@ fn evaluate<S: Simd>(simd: S, measure: Measure, overlap: &Overlap) -> f64 {
 #[inline(always)]
 fn jensen_shannon<S: Simd>(simd: S, overlap: &Overlap) -> f64 {
     let [p, q] = overlap.sides;
-    let (zero, mut saved) = (f64x8::splat(simd, 0.0), 0.0);
     let (p_scale, q_scale) = (p.total.recip(), q.total.recip());
-    // The logarithm is a long chain of steps. In two loops, more of them are under way at once.
-    let mut halfway = [[zero; 2]; 16];
-    for shared in overlap.shared.chunks(2 * halfway.len()) {
-        let (mut joint, mut apart) = (zero, 0.0);
-        for (two, halfway) in shared.chunks(2).zip(&mut halfway) {
+    let mut saved = 0.0;
+    for shared in overlap.shared.chunks(SUMMED) {
+        let (mut joint, mut apart) = (SumOfLogs::new(simd), 0);
+        for two in shared.chunks(2) {
             let strips = |&[i, j]: &[u32; 2]| [&p.strips[i as usize], &q.strips[j as usize]];
             let ([p, q], [r, s]) = (strips(&two[0]), two.get(1).map_or([&Strip::EMPTY; 2], strips));
-            let both = join(simd, p, r) * p_scale + join(simd, q, s) * q_scale;
-            let (whole, z) = split_ln_ratio(both, f64x8::splat(simd, 1.0));
-            joint += both * whole;
-            apart += (p.entropy + q.entropy) + (r.entropy + s.entropy);
-            *halfway = [both, z];
+            joint.add(join(simd, p, r) * p_scale + join(simd, q, s) * q_scale);
+            apart += p.entropy + q.entropy + r.entropy + s.entropy;
         }
-        for &[both, z] in &halfway[..shared.len().div_ceil(2)] {
-            joint += both * twice_atanh(z);
-        }
-        // The two nearly cancel, so they are not left to grow.
-        let (low, high) = joint.split();
-        saved += sum(low + high) + apart;
+        let (low, high) = joint.total().split();
+        saved += sum(low + high) + apart as f64 * ENTROPY_UNIT;
     }
     let bits = 0.5 * (p.mass / p.total + q.mass / q.total - saved / LN_2);
     if bits >= NEAR_ZERO {
