@@ -3,7 +3,6 @@
 from functools import partial
 
 import igraph
-import networks
 import networkx as nx
 import numpy as np
 import rustworkx as rx
@@ -15,7 +14,7 @@ from scipy.sparse import csgraph
 from scipy.spatial.distance import pdist
 
 import netportrait
-from netportrait import Graph, pairwise_divergence, portrait, portrait_divergence
+from netportrait import Graph, pairwise_divergence
 
 
 def without_netportrait(graphs):
@@ -55,17 +54,26 @@ def all_pairs():
 @case
 def many_portraits():
     """The condensed matrix of ready portraits of 200 nodes, each in a fresh process."""
-    header("Portraits", "Time", "For a pair", "Result", "Added memory")
-    for count in [2_500, 5_000, 10_000]:
+    header("Portraits", "Measure", "Time", "For a pair", "Result", "Added memory")
+    alike = "(rx.undirected_gnm_random_graph(200, 600, seed=s) for s in range({}))".format
+    extremes = "[rx.generators.path_graph(50_000), rx.barabasi_albert_graph(30_000, 2, seed=1)]"
+    collections = {
+        "5,000": (5_000, alike(5_000)),
+        "5,000, with a long path and a large graph": (5_000, f"chain({extremes}, {alike(4_998)})"),
+    }
+    for name, (count, graphs) in collections.items():
         setup = f"""
+from itertools import chain
 import rustworkx as rx
 from netportrait import *
-ready = portraits(rx.undirected_gnm_random_graph(200, 600, seed=s) for s in range({count}))"""
+ready = portraits({graphs})"""
         _, before = time_and_peak(setup, "pass")
-        seconds, peak = time_and_peak(setup, "pairwise_divergence(ready, condensed=True)")
         pairs = count * (count - 1) // 2
-        memory = f"{pairs * 8 / 1e6:.0f} MB", f"{peak - before:.0f} MB"
-        row(count, duration(seconds), duration(seconds / pairs), *memory)
+        for measure in ["js", "cramer"]:
+            call = f"pairwise_divergence(ready, measure={measure!r}, condensed=True)"
+            seconds, peak = time_and_peak(setup, call)
+            memory = f"{pairs * 8 / 1e6:.0f} MB", f"{peak - before:.0f} MB"
+            row(name, measure, duration(seconds), duration(seconds / pairs), *memory)
 
 
 @case
@@ -114,32 +122,3 @@ def conversion():
                 best_time(partial(export, data), 0.2) + build,
             )
             row(name, m, duration(ours), duration(floor), f"{ours / floor:.2f}")
-
-
-@case
-def sampled_sources():
-    """Two random graphs of 10^6 nodes and 5·10^6 edges, from 4,096 sources, in a fresh process."""
-    setup = """
-import numpy as np
-from netportrait import *
-a, b = (np.random.default_rng(seed).integers(10**6, size=(5 * 10**6, 2)) for seed in (1, 2))"""
-    call = "portrait_divergence(*map(Graph.from_edges, (a, b)), sources=4096, resolution=8)"
-    seconds, megabytes = time_and_peak(setup, call)
-    header("Time", "Peak memory")
-    row(duration(seconds), f"{megabytes:.0f} MB")
-
-
-@case
-def sampling_error():
-    """At `resolution=8`, the largest error of 4,096 sources in five draws."""
-    kinds = [networks.ba, networks.er, networks.small_world, networks.road_like]
-    pairs = {f"two {make.__name__}": (make(30_000, 1), make(30_000, 2)) for make in kinds}
-    pairs["ba and er"] = (networks.ba(30_000), networks.er(30_000, degree=6))
-    if road := networks.public("road-NY.converted.edges.gz"):
-        pairs["road-NY and road_like"] = (road, networks.road_like(100_000))
-    header("Graphs", "All sources", "Largest error")
-    for name, graphs in pairs.items():
-        a, b = map(Graph, graphs)
-        exact = portrait_divergence(portrait(a), portrait(b), resolution=8)
-        draws = [portrait_divergence(a, b, resolution=8, sources=4096, rng=rng) for rng in range(5)]
-        row(name, f"{exact:.4f}", f"{max(abs(value - exact) for value in draws):.4f}")

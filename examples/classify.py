@@ -1,70 +1,51 @@
-"""Classify MUTAG and PROTEINS from the divergence matrix, beside simpler baselines."""
+"""Classify four standard sets of graphs by their portrait vectors, beside simpler descriptions."""
 
-from functools import partial
+import csv
 
 import numpy as np
+from baselines import degree_histogram, heat_trace
 from common import parser, print_table, save
 from matplotlib.figure import Figure
-from scipy.spatial.distance import cdist
-from sklearn.model_selection import (
-    GridSearchCV,
-    RepeatedStratifiedKFold,
-    StratifiedKFold,
-    cross_val_score,
-)
-from sklearn.svm import SVC
+from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
+from sklearn.pipeline import make_pipeline
 
 import netportrait as npt
+from netportrait.sklearn import PortraitVectorizer
 
-GAMMAS, PENALTIES = (0.001, 0.01, 0.1, 1, 10), (1, 10, 100)
-
-
-def look_up(kernel: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    return kernel[np.ix_(rows.ravel().astype(int), columns.ravel().astype(int))]
-
-
-def accuracies(
-    distances: np.ndarray, classes: np.ndarray, outer: RepeatedStratifiedKFold
-) -> np.ndarray:
-    """The percent right in each test fold. Gamma and C are chosen within its training folds."""
-    kernels = [partial(look_up, np.exp(-gamma * distances)) for gamma in GAMMAS]
-    inner = StratifiedKFold(3, shuffle=True, random_state=0)
-    search = GridSearchCV(SVC(), {"kernel": kernels, "C": PENALTIES}, cv=inner)
-    # To scikit-learn, a graph is its row number.
-    return 100 * cross_val_score(search, np.arange(len(classes))[:, None], classes, cv=outer)
-
-
-def squared_distances(counts: np.ndarray) -> np.ndarray:
-    return cdist(np.sqrt(counts), np.sqrt(counts), "sqeuclidean")
-
+SETS = ["ENZYMES", "IMDB-BINARY", "PROTEINS", "NCI1"]
 
 arguments = parser(__doc__, data=True)
+arguments.add_argument("--sets", nargs="+", default=SETS, help="which sets to classify")
 arguments.add_argument("--folds", type=int, default=10, help="test folds in a round")
-arguments.add_argument("--repeats", type=int, default=3, help="rounds of cross-validation")
+arguments.add_argument("--repeats", type=int, default=1, help="rounds of cross-validation")
+arguments.add_argument("--trees", type=int, default=200, help="trees in the forest")
 args = arguments.parse_args()
 folds = RepeatedStratifiedKFold(n_splits=args.folds, n_repeats=args.repeats, random_state=0)
+forest = RandomForestClassifier(args.trees, random_state=0)
 
 figure = Figure((10, 2.6), layout="constrained")
-rows = []
-for ax, name in zip(figure.subplots(1, 2, sharey=True), ("MUTAG", "PROTEINS"), strict=True):
-    folder = args.data / "collections" / name
-    portraits = npt.portraits(npt.read_graphs(folder))
-    classes = np.loadtxt(folder / f"{name}_graph_labels.txt", int)
-    degrees = [portrait.degree_counts() for portrait in portraits]
-    width = max(map(len, degrees))
-    histograms = np.array([np.pad(counts, (0, width - len(counts))) for counts in degrees])
+table: dict[str, list[str]] = {}
+axes = figure.subplots(1, len(args.sets), sharey=True, squeeze=False)[0]
+for ax, name in zip(axes, args.sets, strict=True):
+    folder = args.data / "collections/standard"
+    found = npt.read_graphs(folder / f"{name}.edges.csv.gz", by="graph")
+    with open(folder / f"{name}.classes.csv", newline="") as file:
+        class_of = {row["graph"]: row["class"] for row in csv.DictReader(file)}
+    graphs, classes = list(found.values()), [class_of[str(key)] for key in found]
+    sizes = [[graph.num_nodes, graph.num_edges] for graph in graphs]
     methods = {
-        "Portrait divergence": npt.pairwise_divergence(portraits),
-        "Degree histogram": squared_distances(histograms),
-        "Number of nodes": squared_distances(histograms.sum(1, keepdims=True)),
+        "Portrait vectors": (make_pipeline(PortraitVectorizer(), forest), graphs),
+        "Degree histogram": (forest, degree_histogram(graphs)),
+        "NetLSD, heat trace": (forest, [heat_trace(graph) for graph in graphs]),
+        "Numbers of nodes and edges": (forest, sizes),
+        "The largest class": (DummyClassifier(), sizes),
     }
-    scores = np.array([accuracies(matrix, classes, folds) for matrix in methods.values()])
-    majority = 100 * np.unique_counts(classes).counts.max() / len(classes)
-    rows.append(
-        (name, len(classes), *(f"{s.mean():.1f} ± {s.std():.1f}" for s in scores), majority)
-    )
+    scores = 100 * np.array([cross_val_score(*m, classes, cv=folds) for m in methods.values()])
+    for method, score in zip(methods, scores, strict=True):
+        table.setdefault(method, []).append(f"{score.mean():.1f} ± {score.std():.1f}")
     ax.errorbar(scores.mean(1), list(methods), xerr=scores.std(1), fmt="o", capsize=4)
-    ax.axvline(majority, color="grey", linestyle=":")
-    ax.set(title=name, xlabel="Accuracy (%); dotted: the larger class", ylim=(2.5, -0.5))
-print_table(["Accuracy (%)", "Graphs", *methods, "Larger class"], rows, digits=1)
+    ax.set(title=name, xlabel="Accuracy (%)", ylim=(len(methods) - 0.5, -0.5))
+print_table(["Accuracy (%)", *args.sets], [(method, *row) for method, row in table.items()])
 save(figure, args.out / "classification.png")

@@ -27,6 +27,7 @@ PAIRS = {
     "near": (ER, random_graph(6.2, 2)),
     "far": (ER, HUBS),
     "one small": (HUBS, Graph(nx.karate_club_graph())),
+    "few edges": (Graph.from_edges([(0, 1), (2, 3)], num_nodes=4000), Graph(nx.empty_graph(4000))),
     "stars": (Graph(rx.generators.star_graph(3000)), Graph(rx.generators.star_graph(5000))),
 }
 
@@ -44,7 +45,7 @@ def check_coverage(a, b, tolerance, draws):
 @pytest.mark.parametrize("name", PAIRS)
 def test_intervals_cover_under_the_stopping_rule(name):
     sources = check_coverage(*PAIRS[name], tolerance=0.03, draws=60)
-    assert name in ("stars", "one small") or max(sources) > 512
+    assert name not in ("equal", "near", "far") or max(sources) > 512
 
 
 @pytest.mark.parametrize("other", ["as-22july06.gml.gz", "hep-th.gml.gz"])

@@ -53,7 +53,7 @@ def run(tmp_path, monkeypatch, capsys):
 
 
 def test_every_script_has_a_test():
-    scripts = {path.stem for path in (ROOT / "examples").glob("*.py")} - {"common"}
+    scripts = {path.stem for path in (ROOT / "examples").glob("*.py")} - {"common", "baselines"}
     assert {f"test_{name}" for name in scripts} <= set(globals())
     # A script's folder comes first on the path, where such a name would break every other script.
     assert not scripts & sys.stdlib_module_names
@@ -122,13 +122,11 @@ def test_best_model(run, shared):
 
 
 def test_classify(run, shared):
-    """Fewer folds than the page's, for speed, so each mean may be off by its stated spread."""
-    result = run("classify", shared / "data", "--folds", 3, "--repeats", 1)
-    assert len(rows(result.text)) == 4
-    for printed, stated in zip(rows(result.text)[2:], rows(result.section)[2:], strict=True):
-        graphs, *scores, majority = numbers(printed)
-        stated_graphs, *stated_scores, stated_majority = numbers(stated)
-        assert (graphs, majority) == (stated_graphs, stated_majority)
-        means, spreads = np.reshape(stated_scores, (3, 2)).T
-        assert (abs(scores[::2] - means) < spreads).all()
-        assert min(scores[::2]) > majority
+    """One set, with fewer folds and trees than the page's, so a mean may be off by its spread."""
+    result = run("classify", shared / "data", "--sets", "ENZYMES", "--folds", 4, "--trees", 40)
+    printed, stated = (
+        np.array([numbers(row)[:2] for row in rows(text)[2:]])
+        for text in (result.text, result.section)
+    )
+    assert (abs(printed[:, 0] - stated[:, 0]) <= stated[:, 1] + 0.1).all()
+    assert printed[:, 0].argmax() == 0

@@ -40,6 +40,9 @@ LONG_CALLS = {
     "pairs": lambda **work: netportrait.pairwise_divergence(
         [portrait(random_graph(5000))] * 3000, **work
     ),
+    "estimate": lambda **work: netportrait.estimate_divergence(
+        random_graph(300_000), random_graph(50_000), tolerance=1e-4, **work
+    ),
     "pair bins": lambda **work: netportrait.pairwise_divergence(
         [random_graph(300, weighted=True)] * 200, **work
     ),

@@ -64,7 +64,7 @@ def _estimate(found: dict[str, Any], others: dict[str, Any] | None, options: Nam
     if options.measure not in (None, "cramer"):
         raise invalid(t"{Hint('tolerance')} estimates only {Hint('measure', 'cramer')}")
     for name in ("by_distance", "binning", "resolution", "sources", "plot"):
-        if getattr(options, name) not in (None, False):
+        if (value := getattr(options, name)) is not None and value is not False:
             raise invalid(t"{Hint(name)} does not go with {Hint('tolerance')}; leave one out")
     if others:
         pairs = list(product(found.items(), others.items()))

@@ -251,14 +251,18 @@ impl Estimator {
         let level = self.options.confidence_level;
         let squared = jackknife::estimate([&self.groups[0], &self.groups[1]], progress)?;
         let margin = student_t(level) * squared.variance.sqrt();
-        let [low, value, high] =
-            [-margin, 0.0, margin].map(|by| (squared.value + by).max(0.0).sqrt());
+        // The variance grows with the distance, so samples that happen to be alike understate it.
+        // The upper end is therefore set where the margin is even: on the scale of the plain root.
+        let growth =
+            if squared.plain > 0.0 { margin * margin / (4.0 * squared.plain) } else { 0.0 };
+        let root = |by: f64| (squared.value + by).max(0.0).sqrt();
+        let [low, value, high] = [-margin, 0.0, margin + growth].map(root);
 
         // The jackknife knows nothing of a kind of node that no source is of, such as a star's hub.
         // The interval leaves room for the share that a sample misses with the chance 1 − level.
         let blind = |(urn, norm): (&Urn, f64)| {
             let unseen = 1.0 - urn.drawn as f64 / urn.len as f64;
-            -libm::log1p(-level) / urn.drawn as f64 * unseen * norm.sqrt()
+            -libm::log1p(-level) / urn.drawn as f64 * unseen * norm.sqrt().max(1.0)
         };
         let blind = self.urns.iter().zip(squared.norms).map(blind).fold(0.0, f64::max);
         Ok(Estimate {

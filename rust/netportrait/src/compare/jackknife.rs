@@ -13,6 +13,8 @@ pub struct Squared {
     /// Without bias, so it may be negative.
     pub value: f64,
     pub variance: f64,
+    /// `D²` between the samples as they are.
+    pub plain: f64,
     /// Each graph's `D²` from a graph without nodes in any row.
     pub norms: [f64; 2],
 }
@@ -66,7 +68,7 @@ pub fn estimate(samples: [Sample; 2], progress: Progress) -> Result<Squared> {
     let weight = row_weights(&samples[0][0]);
     let num_rows = samples.into_iter().flatten().map(Portrait::num_rows).max().unwrap_or(0);
     let (mut replicates, mut norms) = ([[0.0; GROUPS + 1]; 2], [0.0; 2]);
-    let mut cells = Vec::new();
+    let (mut plain, mut cells) = (0.0, Vec::new());
     for row in 0..num_rows {
         progress.check()?;
         cells.clear();
@@ -85,6 +87,7 @@ pub fn estimate(samples: [Sample; 2], progress: Progress) -> Result<Squared> {
                 continue;
             }
             let width = weight(row) * (log_size(size) - log_size(next));
+            plain += width * (sides[0].share(GROUPS).0 - sides[1].share(GROUPS).0).powi(2);
             for side in 0..2 {
                 let (other, other_noise) = sides[1 - side].share(GROUPS);
                 for (left_out, sum) in replicates[side].iter_mut().enumerate() {
@@ -101,7 +104,7 @@ pub fn estimate(samples: [Sample; 2], progress: Progress) -> Result<Squared> {
         let scatter: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
         scatter * (1.0 - 1.0 / GROUPS as f64) * sides[side].unseen
     };
-    Ok(Squared { value: replicates[0][GROUPS], variance: variance(0) + variance(1), norms })
+    Ok(Squared { value: replicates[0][GROUPS], variance: variance(0) + variance(1), plain, norms })
 }
 
 /// The `t` within which Student's distribution on `GROUPS − 1` degrees of freedom has the
