@@ -1,7 +1,9 @@
 """Edge lists that may have two readings: those that are questioned, and those that must not be."""
 
 import csv
+import json
 import random
+from functools import partial
 
 import networkx as nx
 import numpy as np
@@ -9,10 +11,13 @@ import pandas as pd
 import pytest
 from reading import edges_of, read
 
-from netportrait import read_graph
+from netportrait import onion_decomposition, portrait, read_graph
 
 COUNTED = "5 6\n1 2\n2 3\n3 4\n4 5\n5 1\n1 3\n"
 TIMED = "".join(f"{100 + t} {t % 7} {(t + 1) % 7}\n" for t in range(20))
+PLANTS = "plant_id,insect_id\n1,1\n1,2\n2,2\n2,3\n3,3\n3,1\n"
+INCIDENCE = ",bee,fly\nrose,1,1\nsage,0,1\niris,1,0\n"
+TF_TARGET = {"source": "tf", "target": "target"}
 FRIENDS = "Person,Friend\nAnn,Bob\nBob,Cy\nCy,Dee\nDee,Ann\n"
 
 
@@ -34,7 +39,23 @@ FRIENDS = "Person,Friend\nAnn,Bob\nBob,Cy\nCy,Dee\nDee,Ann\n"
         ("#a #b\n#b #c", 'comments=""', {"comments": ""}, 3),
         ("x,y\nsource,target\na,b", "line 2: .*skip_rows=", {"skip_rows": 1}, 2),
         ("Person,Friend\nAnn,Bob\nBob,Cy", "line 1: .*header=True", {"header": True}, 3),
-        ("Town 1,Town 2\nRome,Oslo", "line 1: .*header=True", {"header": True}, 2),
+        ("manager,report\nann,bo\nbo,cy", "line 1: .*header=True", {"header": True}, 3),
+        ("0,1\n1,3\n1,4\n2,3", "line 1: .*pandas.*header=True", {"header": True}, 4),
+        ("0\t1\t2\n1\t3\t.5\n1\t4\t.5\n2\t3\t1\n4\t5\t1", "pandas", {"header": False}, 6),
+        ("Title\na,b\nb,c", "line 1: .*skip_rows=1", {"skip_rows": 1}, 3),
+        ("a|b\nb|c", 'line 1: .*delimiter="\\|"', {"delimiter": "|"}, 3),
+        ("1 2\n2 3\n3 4\nx y", 'line 4: .*"x".*header=False', {"header": False}, 6),
+        ("1 0.5\n0.5 1", "2 by 2", {"format": "matrix", "weight": False}, 2),
+        (PLANTS, "line 1: .*bipartite=True", {"bipartite": True}, 6),
+        (PLANTS, "bipartite=False", {"bipartite": False}, 3),
+        (INCIDENCE, 'line 2: .*"rose".*bipartite=True', {"bipartite": True}, 5),
+        ("from,to\na,b\nc,NA", 'line 3: .*missing="NA"', {"missing": "NA"}, 3),
+        ("from,to\na,b\nc,NA", 'missing=""', {"missing": []}, 4),
+        ("from,to\nAnn,Bo\nBo,ANN", 'line 3: .*case="keep"', {"case": "keep"}, 3),
+        ("from,to\nAnn,Bo\nBo,ANN", 'case="fold"', {"case": "FOLD"}, 2),
+        ("tf,target,source\na,b,x\nb,c,x\nc,d,y", '"tf", "target".*source=', TF_TARGET, 4),
+        ("from,to,u,v\na,b,c,d", "source= and target=", {"source": "u", "target": "v"}, 2),
+        ("id,label\n1,Ann\n2,Bo", "source= and target=", {"source": "id", "target": "label"}, 4),
         ("a b\n%c b\nb d", 'line 2: .*comments="%" or comments=""', {"comments": ""}, 4),
         ("from,to\n%a,c\nb,d", 'line 2: .*comments=""', {"comments": ""}, 4),
         ("a %\n% b\nb c", 'line 2: .*comments=""', {"comments": ""}, 4),
@@ -56,7 +77,7 @@ INDEXED = {"columns": "index,source,target"}
 
 @pytest.mark.parametrize(
     ("header", "row"),
-    [('"V1" "V2"', '"{}" {} {}'), ("V1\tV2", "{}\t{}\t{}"), ('"x","y"', '"row {}",{},{}')],
+    [('"V1" "V2"', '"{}" {} {}'), ("V1\tV2", "{}\t{}\t{}"), ('"from","to"', '"row {}",{},{}')],
 )
 def test_the_row_names_of_r(header, row):
     rows = [row.format(index + 1, *ends) for index, *ends in PAIRS.itertuples()]
@@ -67,7 +88,7 @@ def test_the_row_names_of_r(header, row):
     ("text", "weight", "options"),
     [
         (KARATE.to_csv(index=False, header=[0, 1, 2]), True, {"header": True}),
-        (KARATE.to_csv(index=False, header=[0, 1, 2], sep=" "), True, {"header": True}),
+        (KARATE.to_csv(index=False, header=[0, 1, 2], sep="\t"), True, {"header": True}),
         (KARATE[1:].to_csv(index=False, header=[0, 1, 2]), None, {"header": True}),
         ((PAIRS + 1).to_csv(index=False, header=[0, 1]), None, {"header": True}),
         (PAIRS.to_csv(header=False), None, INDEXED),
@@ -117,14 +138,13 @@ def test_the_header_of_pandas_breaks_the_order_of_the_rows(rows, sep):
     "text",
     [
         as_csv(np.array(RANDOM, float)),
-        as_csv([(float(a), b) for a, b in RANDOM]),
         as_csv(np.array([(*edge, 3) for edge in RANDOM], float)),
         pd.DataFrame(RANDOM).to_string(),
         pd.DataFrame(RANDOM).to_csv(index_label=False),
         pd.DataFrame(RANDOM).rename(columns={0: "from", 1: "to"}).value_counts().rename(0).to_csv(),
         pd.Series(1.5, pd.MultiIndex.from_tuples(RANDOM)).reset_index().to_csv(index=False),
     ],
-    ids=["floats", "one of floats", "three", "printed", "no corner", "counted", "stacked"],
+    ids=["floats", "three", "printed", "no corner", "counted", "stacked"],
 )
 def test_the_header_of_pandas_is_known_by_the_rows_below(text):
     assert edges_of(read(text)) == sorted(RANDOM)
@@ -170,7 +190,7 @@ def test_the_header_of_pandas_is_not_counted_as_a_repeat():
     ],
     ids=range(7),
 )
-def test_a_clean_list_may_start_with_the_same_numbers(graph):
+def test_a_list_with_spaces_may_start_with_the_same_numbers(graph):
     edges = sorted(tuple(sorted(edge)) for edge in graph.edges)
     by_appearance = nx.convert_node_labels_to_integers(nx.Graph(SHUFFLED))
     for rows in [
@@ -185,7 +205,7 @@ def test_a_clean_list_may_start_with_the_same_numbers(graph):
         [(0, 1), (9, 30), (7, 21), *((node, (node + 1) % 40) for node in range(3, 40))],
     ]:
         expected = sorted({tuple(sorted(edge)) for edge in rows})
-        assert edges_of(read(as_csv(rows, header=False))) == expected
+        assert edges_of(read(as_csv(rows, header=False, sep=" "))) == expected
 
 
 NAMED = as_csv(nx.florentine_families_graph().edges, header=["from", "to"])
@@ -198,17 +218,14 @@ MELTED = nx.to_pandas_adjacency(nx.path_graph(6)).stack().reset_index().to_csv(i
     [
         (NAMED + "Total,20", "line 22: .*a note or a total"),
         (NAMED + "\nSource: Padgett, Ansell\n# end", "line 23: .*a note or a total"),
-        (NUMBERS + "Exported,2024-01-05", "line 121: .*a note or a total"),
+        (NUMBERS + "Exported,2024-01-05", 'line 121: .*numbers, but for "Exported"'),
         ("Year,2020\n" + NUMBERS, "line 1: .*a title"),
         ("Nodes,40\nEdges,120\n" + NUMBERS, "line 1: .*a title"),
         ("\n".join(map(str, RANDOM)), "line 1: .*brackets"),
         ("\n".join(str(list(edge)) for edge in RANDOM), "line 1: .*brackets"),
         (MELTED, "line 4: every pair.*weight=False"),
         ("ann bob\n" + "".join(f"#tag{n} bob\n" for n in range(5)), 'comments=""'),
-        (
-            as_csv(sorted({(1 + a % 2, a // 8, 100 + b) for a, b in RANDOM}), header=False),
-            "columns=",
-        ),
+        ("1 2\n2 3\n3 4\n#4 5", 'line 4: .*comments=""'),
     ],
     ids=range(10),
 )
@@ -220,8 +237,10 @@ def test_rows_that_are_not_what_they_seem(text, message):
 def test_rows_that_only_look_odd():
     assert read(NAMED + "Alien: Covenant,Medici").num_edges == 21
     assert read(NAMED + "Total,Shell").num_edges == 21
-    assert read(NUMBERS + "hub,3").num_edges == 121
-    assert read("hub,3\n" + NUMBERS + "4,hub").num_edges == 122
+    assert read(NUMBERS + "hub,3", header=False).num_edges == 121
+    assert read("hub,1\nhub,2\nhub,3\nhub,4").num_edges == 4
+    assert read('from,to,text\na,b,"x\n#y,z,w"').num_edges == 1
+    assert read('from,to\n"NA",Nan').labels == ("NA", "Nan")
     assert read("(a),(b)\n(b),(c)").labels == ("(a)", "(b)", "(c)")
     assert read(MELTED, weight=False).num_edges == 15
 
@@ -249,11 +268,11 @@ def test_layers_that_come_in_turn_are_noticed():
 @pytest.mark.parametrize(
     ("text", "edges"),
     [
-        (PAIRS.to_csv(index=False, header=False), 78),
+        (PAIRS.to_csv(index=False, header=False, sep=" "), 78),
         (KARATE.to_csv(index=False, header=False), 78),
-        (KARATE.to_csv(index=False, header=[0, 1, 2]), 78),
+        ("id,friend_id,since\nann,bo,2001\nbo,cy,2004\ncy,di,2001", 3),
         (KARATE.to_csv(header=[0, 1, 2]), 78),
-        ("".join(f"{node},{node + 1}\n" for node in range(9)), 9),
+        ("".join(f"{node} {(node + 1) % 30} {node % 5 + 1}\n" for node in range(30)), 30),
         ("".join(f"{node} {node + 1} 0.5\n" for node in range(9)), 9),
         ("0 1 2\n0 2 1\n1 2 4\n2 3 1", 4),
         ("%made today\n#a b\na c\nb c", 2),
@@ -263,3 +282,61 @@ def test_layers_that_come_in_turn_are_noticed():
 )
 def test_ordinary_files_raise_no_doubt(text, edges):
     assert read(text).num_edges == edges
+
+
+@pytest.mark.parametrize("edges", [KARATE, KARATE[1:], KARATE[40:]], ids=range(3))
+def test_the_header_of_pandas_is_no_edge_unless_it_changes_nothing(edges):
+    """The karate club has the edge 0-1 itself, so only its parts can show the misread."""
+    for table in (edges, edges[["source", "target"]]):
+        text = as_csv(table.to_numpy())
+        expected = sorted(map(tuple, edges[["source", "target"]].to_numpy().tolist()))
+        if len(edges) < len(KARATE):
+            with pytest.raises(ValueError, match=r"pandas.*header=True"):
+                read(text)
+        assert edges_of(read(text, header=None if len(edges) == len(KARATE) else True)) == expected
+
+
+LONG = nx.to_pandas_adjacency(nx.path_graph("abcd")).stack().rename_axis(["from", "to"])
+LONG = LONG.rename("weight").reset_index()
+
+
+@pytest.mark.parametrize("as_frame", [False, True])
+def test_zeros_in_a_row_for_every_pair(tmp_path, as_frame):
+    LONG.to_csv(table := tmp_path / "long.csv", index=False)
+    table = LONG if as_frame else table
+    for call in (read_graph, onion_decomposition, partial(portrait, weight=True)):
+        with pytest.raises(ValueError, match=r"every pair.*missing=0"):
+            call(table)
+    assert read_graph(table, missing=0).num_edges == 3
+    assert read_graph(table, weight=True, reciprocal=True).num_edges == 3
+    assert read_graph(table, weight=False).num_edges == 6
+    assert sorted(read_graph(table, weight=True, missing=()).lengths()) == [0, 0, 0, 1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        *(nx.write_gml, nx.write_graphml, nx.write_gexf, nx.write_pajek),
+        *(nx.write_edgelist, nx.write_weighted_edgelist),
+        lambda graph, path: nx.to_pandas_edgelist(graph).to_parquet(path),
+        lambda graph, path: path.write_text(json.dumps(nx.node_link_data(graph))),
+    ],
+)
+def test_a_complete_graph_lies_in_its_weights(tmp_path, write):
+    graph, path = nx.complete_graph("abcd"), tmp_path / "complete"
+    nx.set_edge_attributes(graph, 0.5, "weight")
+    write(graph, path)
+    assert read_graph(path).num_edges == 6
+    graph["a"]["c"]["weight"] = 0.25
+    write(graph, path)
+    with pytest.raises(ValueError, match=r"complete.*weight=True"):
+        read_graph(path)
+    assert read_graph(path, weight=False).num_edges == 6
+    assert onion_decomposition(path).core.max() == 3
+
+
+def test_no_question_depends_on_the_order_of_the_rows():
+    rows = [f"{time} {a} {b}" for time, (a, b) in enumerate(RANDOM * 10, 1000)]
+    for order in (rows, rows[::-1], random.Random(1).sample(rows, len(rows))):
+        with pytest.raises(ValueError, match="columns 2 and 3"):
+            read("\n".join(order))

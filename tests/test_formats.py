@@ -64,6 +64,10 @@ def graphml(body, keys="", default="undirected"):
     return f'<graphml>{keys}\n<graph edgedefault="{default}">\n{body}</graph></graphml>'
 
 
+def gexf(edges, graph=""):
+    return f"<gexf><graph {graph}><nodes>{NODES}</nodes><edges>{edges}</edges></graph></gexf>"
+
+
 NODES = '<node id="a"/><node id="b"/><node id="c"/>\n'
 PATTERN = "%%MatrixMarket matrix coordinate pattern symmetric\n"
 
@@ -74,6 +78,59 @@ PATTERN = "%%MatrixMarket matrix coordinate pattern symmetric\n"
         (PATTERN[1:] + "4 4 2\n2 1\n3 2", 4, [(1, 2), (2, 3)]),
         (PATTERN + "% 4 4 2\n2 1\n3 2", 4, [(1, 2), (2, 3)]),
         (PATTERN + "3 3 4\n2 1\n1 2\n2 3\n2 3", 3, [(1, 2), (2, 3)]),
+        (PATTERN.replace("pattern", "real") + "% 3 3 1\n2 1 1.0", 3, [(1, 2)]),
+        ("*Vertices 3\n*Arcslist\n1 -2 3\n*Hierarchy h\n*Vertices 3", 3, [(1, 2), (1, 3)]),
+        ("words\n" * 7 + '*Vertices 2\n1 "a \\"b\\" c"\n2 d\n*Edges\n1 2', 2, [('a "b" c', "d")]),
+        (
+            "graph [ node [ id 1 ID 2 ] node [ ID 1 id 2 ] node [ id 3 ] "
+            "edge [ source 1 target 3 Source x ] ]",
+            3,
+            [(1, 3)],
+        ),
+        (
+            "graph [ directed 1 node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 directed 0 ] "
+            "node [ id 3 ] edge [ source 2 target 3 ] ]",
+            3,
+            [(1, 2), (2, 1), (2, 3)],
+        ),
+        (
+            'graph [ node [ id 1 label "C:\\" ] node [ id 2 label "&uuml; &amp; &" ] '
+            'node [ label "x" ] edge [ source 1 target 2 ] ]',
+            3,
+            [("C:\\", "ü & &")],
+        ),
+        (
+            gexf('<edge source="a" target="b" type="directed"/><edge source="b" target="c"/>'),
+            3,
+            [("a", "b"), ("b", "c"), ("c", "b")],
+        ),
+        (
+            gexf('<edge source="b" target="a" type="double"/>', 'defaultedgetype="directed"'),
+            3,
+            [("a", "b")],
+        ),
+        (
+            graphml(
+                NODES
+                + '<edge source="a" target="b"><graph><node id="d"/>'
+                '<edge source="c" target="d"/></graph></edge>'
+            ),
+            4,
+            [("a", "b"), ("c", "d")],
+        ),
+        (
+            '<g:graphml><g:graph><g:node id="a b"/><g:node id="a\xa0b"/></g:graph></g:graphml>',
+            2,
+            [],
+        ),
+        (
+            (
+                "<?xml version='1.0' encoding='iso-8859-1'?>"
+                + graphml('<node id="é"/><node id="a"/><edge source="é" target="a"/>')
+            ).encode("latin-1"),
+            2,
+            [("a", "é")],
+        ),
         ("*Vertices 4\n*Edgeslist\n1 2 3", 4, [(1, 2), (1, 3)]),
         ("*Network x\n*vertices 3\n*arcslist\n2 1 3", 3, [(2, 1), (2, 3)]),
         ("*Vertices 3\n*Arcs\n3 1\n*Edges\n1 2", 3, [(1, 2), (2, 1), (3, 1)]),
@@ -106,6 +163,7 @@ def test_corners_of_the_formats(text, nodes, edges):
 def test_sif():
     graph = read("a pp b c\nlone\nb pd a", "genes.SIF")
     assert (graph.labels, edges_of(graph)) == (("a", "b", "c", "lone"), [("a", "b"), ("a", "c")])
+    assert read("a pp b\n%fat pp b", "genes.sif").num_edges == 2
     assert read("New York\troad\tBoston", format="sif").labels == ("New York", "Boston")
 
 
@@ -121,6 +179,32 @@ def test_default_weights():
     assert read(gml, weight=True).lengths().tolist() == [3]
     with pytest.raises(ValueError, match=r'no attribute "km"; .* "value"'):
         read(gml, weight="km")
+
+
+@pytest.mark.parametrize(
+    "write", [nx.write_graphml, nx.write_gexf, nx.write_gml, nx.write_edgelist]
+)
+def test_the_exact_spelling_of_an_attribute_comes_first(tmp_path, write):
+    for attributes in ({"r": 0.5, "R": 9.0}, {"R": 9.0, "r": 0.5}, {"R": 0.5}):
+        write(nx.Graph([("a", "b", attributes)]), tmp_path / "graph")
+        assert read_graph(tmp_path / "graph", weight="r").lengths().tolist() == [0.5]
+
+
+def test_no_attribute_stands_in_for_some_of_the_weights():
+    nodes = "node [ id 1 ] node [ id 2 ] node [ id 3 ]"
+    edges = ["edge [ source 1 target 2 value 50 ]", "edge [ source 2 target 3 weight 2 value 60 ]"]
+    for order in (edges, edges[::-1]):
+        with pytest.raises(ValueError, match='no attribute "weight"'):
+            read(f"graph [ {nodes} {' '.join(order)} ]", weight=True)
+    value = '<attvalues><attvalue for="weight" value="2" startopen="1"/></attvalues>'
+    with pytest.raises(ValueError, match="change over time"):
+        read(gexf(f'<edge source="a" target="b">{value}</edge>'), weight=True)
+
+
+def test_metis_is_told_from_a_list_of_edges():
+    with pytest.raises(ValueError, match="METIS is not supported; convert"):
+        read("4 4 0\n2 4\n1 3\n2 4\n1 3\n", "ring.graph")
+    assert read("1 2\n2 3\n3 4\n", "path.graph").num_edges == 3
 
 
 def test_an_undirected_edge_goes_both_ways_in_a_directed_graph():
@@ -178,6 +262,8 @@ def test_absurd_files_are_refused_quickly_under_a_memory_cap(tmp_path):
     with open(tmp_path / "i.npy", "wb") as file:
         header = {"descr": "<f8", "fortran_order": False, "shape": (10**6, 10**6)}
         np.lib.format.write_array_header_1_0(file, header)
+    np.save(tmp_path / "j.npy", np.zeros((10**8, 0, 0)))
+    np.savez_compressed(tmp_path / "k.npz", np.zeros((2 * 10**6, 2, 2), bool))
     program = """
 import os, resource, time
 from netportrait import read_graph
@@ -191,8 +277,27 @@ for name in os.listdir():
         print(time.process_time() - start)
 """
     seconds = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path).split()
-    assert len(seconds) == len(files) + 1
+    assert len(seconds) == len(files) + 3
     assert max(map(float, seconds)) < 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory needs Linux")
+def test_small_files_that_need_much_memory_raise_an_error():
+    program = r"""
+import gzip, io, resource
+from netportrait import read_graph, read_graphs
+repeats = gzip.compress(b"1 2\n" * 10**6) * 40
+path = b"source,target,t\n" + b"".join(b"%d,%d,%d\n" % (n, n + 1, n) for n in range(30000))
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + 2**28,) * 2)
+growing = dict(by="t", cumulative=True)
+for read, content, options in [(read_graph, repeats, {}), (read_graphs, path, growing)]:
+    try:
+        read(io.BytesIO(content), threads=2, **options)
+    except MemoryError:
+        pass
+"""
+    subprocess.run([sys.executable, "-c", program], check=True, timeout=60)
 
 
 def test_reading_reports_progress_and_can_be_stopped():
@@ -253,3 +358,37 @@ def test_data_frames(frame):
 def test_a_pandas_matrix_keeps_its_names():
     table = pd.DataFrame([[1, 0.5], [0.5, 1]], ["x", "y"], ["x", "y"])
     assert edges_of(read_graph(table, weight=True, reciprocal=True)) == [("x", "y", 2)]
+
+
+def test_the_index_of_pandas(tmp_path):
+    log = pd.DataFrame({"source": list("aabc"), "target": list("bbcd"), "km": 1, "read": True})
+    path = [("a", "b"), ("b", "c"), ("c", "d")]
+    assert edges_of(read_graph(log)) == path
+    assert edges_of(read_graph(log.groupby(["source", "target"]).sum())) == path
+    assert edges_of(read_graph(log.set_index("source", drop=False))) == path
+    filtered = log.iloc[[0, 2, 3], :2]
+    filtered.to_parquet(tmp_path / "edges")
+    for table in (filtered, tmp_path / "edges", pl.read_parquet(tmp_path / "edges")):
+        assert edges_of(read_graph(table)) == path
+        with pytest.raises(ValueError, match="name one with weight="):
+            read_graph(table, weight=True)
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, pa.record_batch])
+def test_long_columns_of_text(frame):
+    names = [f"n{node}" for node in range(2000)]
+    assert read_graph(frame({"u": names[:-1], "v": names[1:]})).labels == tuple(names)
+    with pytest.raises(ValueError, match='"tf", "target" share'):
+        read_graph(frame({"tf": names[:-1], "target": names[1:], "source": ["db"] * 1999}))
+
+
+def test_missing_nodes_among_pairs():
+    nullable = pd.DataFrame({"s": ["a", "b"], "t": ["b", None]}, dtype="string").to_numpy()
+    for pairs in (nullable, np.ma.masked_equal([[0, 1], [1, 99]], 99)):
+        with pytest.raises(ValueError, match="edge 1 has"):
+            Graph.from_edges(pairs)
+
+
+def test_repeated_entries_of_a_boolean_matrix():
+    matrix = scipy.sparse.csr_array((np.ones(3, bool), [1, 1, 0], [0, 2, 3]), (2, 2))
+    assert Graph(matrix, weight=True) == Graph(matrix.toarray(), weight=True)

@@ -173,7 +173,7 @@ def test_a_tudataset_keeps_isolated_nodes(tmp_path):
 
 
 def test_layers_that_differ_only_in_case():
-    with pytest.raises(ValueError, match='line 3: the layers "bus" and "BUS" differ only in'):
+    with pytest.raises(ValueError, match='line 3: the names "bus" and "BUS" differ only in'):
         split("mode,from,to\nbus,a,b\nBUS,b,c", by="mode")
     assert list(split("genotype,from,to\nAa,a,b\naa,b,c", by="genotype")) == ["Aa", "aa"]
 
@@ -184,3 +184,18 @@ def test_arrays_of_edges_with_names_or_more_columns(tmp_path):
     assert edges_of(read_graph(path, weight=True)) == [("a", "b", 1.5), ("b", "c", 2)]
     np.save(path, [(9, 1, 2, 5), (9, 2, 3, 6)])
     assert edges_of(read_graph(path, columns="time,source,target,weight")) == [(1, 2), (2, 3)]
+
+
+@pytest.mark.parametrize(("unit", "second"), [("ms", 10**3), ("us", 10**6), ("ns", 10**9)])
+def test_times_in_smaller_units(unit, second):
+    text = timed(*(time * second for time in (1_700_000_000, 1_700_000_600, 1_700_090_000)))
+    with pytest.raises(ValueError, match=f'time_unit="{unit}"'):
+        split(text, by="when", window="1d")
+    days = split(text, by="when", window="1d", time_unit=unit)
+    assert days == {1_699_920_000 * second: [AB, BC], 1_700_006_400 * second: [CD]}
+    with pytest.raises(ValueError, match="time_unit needs"):
+        split(text, by="when", window=10, time_unit=unit)
+
+
+def test_layers_whose_case_is_folded():
+    assert split("mode,from,to\nbus,a,b\nBUS,b,c", by="mode", case="fold") == {"bus": [AB, BC]}

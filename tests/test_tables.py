@@ -1,6 +1,7 @@
 """Delimited edge lists."""
 
 import gzip
+import pickle
 import random
 
 import networkx as nx
@@ -28,7 +29,6 @@ AS_PEOPLE_SAVE_IT = {
     "no header": BODY,
     "tabs": CLEAN.replace(",", "\t"),
     "semicolons": SEMICOLONS,
-    "bars": CLEAN.replace(",", "|"),
     "spaces": CLEAN.replace("Ann Lee", '"Ann Lee"').replace(",", "   "),
     "spaces around fields": CLEAN.replace(",", " , "),
     "no-break space": CLEAN.replace("Ann Lee", "Ann\xa0Lee", 1),
@@ -46,11 +46,10 @@ AS_PEOPLE_SAVE_IT = {
     "gzip in two members": gzip.compress(CLEAN[:30].encode()) + gzip.compress(CLEAN[30:].encode()),
     "header in capitals": HEADER.upper() + "\n" + BODY,
     "header in a comment": "# " + CLEAN,
-    "header of other words": "exporter,importer,tons\n" + BODY,
+    "header of other words": "exporter,importer,value\n" + BODY,
     "header twice": CLEAN + CLEAN,
     "title": "Who knows whom\n\n" + CLEAN,
     "title with delimiters": "Who knows whom,,\n,,\n" + CLEAN,
-    "title without header": "Who knows whom\n" + BODY,
     "export details": "Exported by,Ann\nDate,2024-01-31\n\n" + CLEAN,
     "excel's hint": "sep=;\n" + SEMICOLONS,
     "comments": "% one\n# two, three\n" + CLEAN + "  # four\n",
@@ -58,15 +57,11 @@ AS_PEOPLE_SAVE_IT = {
     "trailing delimiters": each_line(lambda line: line + ","),
     "reversed columns": each_line(lambda line: ",".join(line.split(",")[::-1])),
     "extra column": each_line(lambda line: line + ",note"),
-    "markdown": "| a | b | km |\n|:--|:-:|--:|\n"
-    + "".join(f"| {a} | {b} | {w} |\n" for a, b, w in EDGES),
-    "markdown without outer bars": (HEADER + "\n-,-,-\n" + BODY).replace(",", " | "),
     "fenced": f"```csv\n{CLEAN}```\n",
-    "grid": each_line(lambda line: "+---+---+---+\n|" + line.replace(",", "|") + "|") + "+---+",
     "underlined header": (HEADER + "\n---,---,---\n" + BODY).replace(",", "\t"),
     "pandas index and numbers for names": pd.DataFrame(EDGES).to_csv(),
     "pandas numbers for names": pd.DataFrame(EDGES).to_csv(index=False),
-    "pandas index": pd.DataFrame(EDGES, columns=["a", "b", "km"]).to_csv(),
+    "pandas index": pd.DataFrame(EDGES, columns=["a", "b", "length"]).to_csv(),
     "r row numbers": '"from" "to" "weight"\n'
     + "".join(f'"{row}" "{a}" "{b}" {w}\n' for row, (a, b, w) in enumerate(EDGES, 1)),
 }
@@ -79,20 +74,40 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(variant):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN.replace(",", "|"),
+        "| a | b | w |\n|:--|:-:|--:|\n" + "".join(f"| {a} | {b} | {w} |\n" for a, b, w in EDGES),
+        (HEADER + "\n-,-,-\n" + BODY).replace(",", " | "),
+        each_line(lambda line: "+---+---+---+\n|" + line.replace(",", "|") + "|") + "+---+",
+    ],
+    ids=["plain", "markdown", "markdown without outer bars", "grid"],
+)
+def test_bars_separate_fields_on_request(text):
+    with pytest.raises(ValueError, match='delimiter="\\|"'):
+        read(text)
+    assert edges_of(read(text, weight=True, delimiter="|")) == EDGES
+
+
+@pytest.mark.parametrize(
     ("text", "labels"),
     [
         ("a#1 b\nb c#2", ["a#1", "b", "c#2"]),
         ("New York\tBoston", ["New York", "Boston"]),
-        ("1 2\n2 3", [1, 2, 3]),
+        ("1 2\n2 3\n1 3", [1, 2, 3]),
         ("30 7\n7 -4\n-4 99999999999", [-4, 7, 30, 99999999999]),
         ("1.0 2\n2.000e+00 3\n3 1", [1, 2, 3]),
-        ("007 7\n7 2E3", ["007", "7", "2E3"]),
+        ("007 7\n7 2E3\n7 007", ["007", "7", "2E3"]),
         ("u v\nv w", ["u", "v", "w"]),
         ("node1 node2\nnode3 node4", ["node1", "node2", "node3", "node4"]),
         ("node1 node2\na b", ["a", "b"]),
-        ("first second\n1 2\n2 3", [1, 2, 3]),
-        ("Zachary's karate club\n1 2\n2 3", [1, 2, 3]),
-        ("Exported by,Ann\n\nfirst,second\n1,2\n2,3", [1, 2, 3]),
+        ("Zachary's karate club\nfirst second\n1 4\n2 4\n3 5", [1, 2, 3, 4, 5]),
+        ("Exported by,Ann\n\nfirst,second\n1,4\n2,4\n3,5", [1, 2, 3, 4, 5]),
+        ("gi|1 x\ngi|2 x\ngi|2 y", ["gi|1", "x", "gi|2", "y"]),
+        ("source,target\nP1;P2,G\nP3;P4,G", ["P1;P2", "G", "P3;P4"]),
+        ("#Id A\tId B\tscore\nx\ty\t1", ["x", "y"]),
+        ("column_0,column_1\nx,y", ["x", "y"]),
+        ("year,alter,ego\n2001,x,y", ["y", "x"]),
         ("1 2\t1\n2 3\t5", [1, 2, 3]),
         ("1\t2\n2 3\n3\t4\n4\t5", [1, 2, 3, 4, 5]),
         ("sp|P1|A sp|P2|B\nsp|P2|B sp|P3|C", ["sp|P1|A", "sp|P2|B", "sp|P3|C"]),
@@ -101,7 +116,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(variant):
         ('"a ""b""","c\nd"\n"Al" Y,e', ['a "b"', "c\nd", '"Al" Y', "e"]),
         ("Zoe\u0301 a\nZo\xe9 b", ["Zo\xe9", "a", "b"]),
         ("a a\nb c", ["a", "b", "c"]),
-        ("% bip unweighted\n1 1\n1 2", ["L1", "R1", "R2"]),
+        ("% bip unweighted\n1 1\n1 2", [1, 1, 2]),
         ("protein1 protein2 combined_score\nx y 900", ["x", "y"]),
     ],
 )
@@ -155,10 +170,19 @@ def test_a_comma_before_three_digits_is_not_guessed_at():
         ("1 2\n2 3\n3\n4 5", {}, "line 3: an edge needs two nodes"),
         ('a,b\n"c,d\ne,f', {}, "line 2: a quote opens"),
         ("", {}, "empty"),
+        ("a b 2\nb c\nc d 1", {}, "line 2: .*2 fields"),
+        ("0 1\n1 2\n3\n", {}, "line 3: .*loop"),
+        ("from,to,pvalue\na,b,0.01", {"weight": "weight"}, 'no column "weight".*"pvalue"'),
+        ("from,to,score,count\na,b,1,2", {"weight": True}, "name one with weight="),
+        ("% asym dynamic\n1 2 +1 100\n1 2 -1 300", {}, "line 3: .*removes an edge"),
+        ("<NUMBER OF ZONES> 3\n1 2", {}, "TNTP is not supported"),
+        (gzip.compress(b"RDX3\nX\n\0\0"), {}, "R workspace.*write.csv"),
+        ("graph [ node [ id 1 ] ]", {"delimiter": ","}, "delimiter= does not apply to GML"),
+        ("a b", {"encoding": "klingon"}, "unknown encoding"),
         ("mode,to,km\nrail,a,1", {"weight": "km"}, "source= and target="),
         (gzip.compress(CLEAN.encode())[:-9], {}, "damaged or cut short"),
-        (b"PK\x03\x04....", {}, "zip archive or a workbook"),
-        ('{"nodes": [], "links": []}', {}, "JSON is not supported"),
+        (b"PK\x03\x04....", {}, "zip archive or workbook is damaged"),
+        ('{"a": ["b"]}', {}, "JSON is not supported"),
         ("digraph {\na -> b\n}", {}, "DOT is not supported"),
         ("t,u,v\n1,a,b", {"weight": True, "combine": "count"}, "leave out weight="),
         (b"NETPORTR\x01\0\xff", {}, r"saved portrait.*Portrait\.load"),
@@ -221,7 +245,55 @@ def test_a_long_file_reads_the_same_in_parallel_parts(prefix):
     rows[150_000] = rows[70_000] = ("late", 3)
     lines = [f"{prefix}{a} {prefix}{b}" for a, b in rows]
     expected = Graph.from_edges([line.split() for line in lines])
-    assert read("\r\n".join(lines), threads=1) == read("\n".join(lines), threads=3) == expected
+    assert read("\r\n".join(lines), threads=1, header=False) == expected
+    assert read("\n".join(lines), threads=3, header=False) == expected
     lines[190_000] = lines[90_000] = "7"
     with pytest.raises(ValueError, match="line 90001:"):
         read("\r\n".join(lines))
+
+
+def test_a_quoted_field_may_span_the_parts_of_a_long_file():
+    rows = [(node, node + 1, "x\n1,2,y\n" * (node % 40)) for node in range(9000)]
+    text = pd.DataFrame(rows, columns=["source", "target", "body"]).to_csv(index=False)
+    assert edges_of(read(text, threads=2)) == [row[:2] for row in rows]
+
+
+def test_quoting_is_that_of_rfc_4180():
+    table = pd.DataFrame({"source": ['5\\"', "a\\"], "target": ["{b}", 'say "hi", ok']})
+    table["tags"], table["weight"], table["more"] = "{x}", 2, '{"t": "5\\"", "u": 1}'
+    graph = read(table.to_csv(index=False), weight=True, directed=True)
+    assert edges_of(graph) == [('5\\"', "{b}", 2), ("a\\", 'say "hi", ok', 2)]
+
+
+def test_a_named_column_is_the_one_spelled_exactly_so():
+    assert read("from,to,R,r\na,b,9,0.5", weight="r").lengths().tolist() == [0.5]
+    assert read("from,to,R\na,b,9", weight="r").lengths().tolist() == [9]
+
+
+def test_missing_values_keep_their_nodes():
+    text = "from,to,weight\na,b,1\nc,NA,NA\nd,e,NA\n,f,2\n"
+    graph = read(text, missing="NA", weight=True)
+    assert (graph.labels, edges_of(graph)) == (tuple("abcdef"), [("a", "b", 1)])
+    graph = read("child parent\n1 0\n2 1\n3 1\n4 0", missing=0)
+    assert (list(graph.labels), edges_of(graph)) == ([1, 2, 3, 4], [(1, 2), (1, 3)])
+
+
+def test_negative_weights_on_request():
+    text = "a b -2\nb c 1"
+    assert read(text, weight=True, negative="abs").lengths().tolist() == [2, 1]
+    assert read(text, weight=True, negative="zero").num_edges == 1
+
+
+@pytest.mark.parametrize("name", ["latin-1", "utf-8-sig", "utf_8", "utf-16-le", "utf-32", "cp850"])
+def test_encodings_by_their_names_in_python(name):
+    assert read("source,target\né,b\n".encode(name), encoding=name).labels == ("é", "b")
+
+
+def test_a_graph_shows_how_it_was_read():
+    graph = read(CLEAN, weight=True)
+    assert graph.origin == (
+        "sample.txt: comma-separated edge list (source, target, weight); 4 nodes, 4 edges, "
+        "undirected, weighted by lengths"
+    )
+    assert repr(graph).endswith("from the columns 'source', 'target', 'weight'>")
+    assert pickle.loads(pickle.dumps(graph)).origin == graph.origin

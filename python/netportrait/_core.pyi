@@ -1,6 +1,6 @@
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from os import PathLike
-from typing import Any, ClassVar, final
+from typing import Any, ClassVar, Protocol, TypedDict, final
 
 from numpy.typing import NDArray
 
@@ -58,15 +58,32 @@ def node_pairs(pairs: list[tuple[int, int]]) -> Integers: ...
 
 # Reading files
 
-type _Columns = tuple[list[str], list[Integers | Floats | list[str] | None]]
-type _Source = str | tuple[str, bytes] | _Columns
-type _Network = tuple[Graph, Sequence[Hashable]]
+class _Texts(Protocol):
+    @property
+    def rows(self) -> int: ...
+    @property
+    def head(self) -> list[str]: ...
+    @property
+    def fetch(self) -> Callable[[], list[str]]: ...
 
-def read_graph(source: _Source, options: object, work: Work) -> tuple[_Network, str]: ...
-def read_graphs(
-    source: _Source, options: object, work: Work
-) -> tuple[Sequence[Hashable], list[_Network], str]: ...
-def needed_columns(names: list[str], options: object) -> list[int]: ...
+type _Columns = tuple[list[str], list[Integers | Floats | _Texts]]
+type _Source = str | tuple[str, bytes] | _Columns
+
+class _Found(TypedDict):
+    keys: Sequence[Hashable] | None
+    graphs: list[Graph]
+    labels: list[Sequence[Hashable]]
+    description: str
+    columns: list[str]
+
+class _Limits(TypedDict):
+    bytes: int
+    unlisted_nodes: int
+    head_rows: int
+
+def read_graph(source: _Source, options: object, work: Work) -> _Found: ...
+def read_graphs(source: _Source, options: object, work: Work) -> _Found: ...
+def reading_limits() -> _Limits: ...
 def is_tudataset(folder: str) -> bool: ...
 
 # Portraits

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from netportrait._convert import exports
 from netportrait._convert.libraries import from_library, library_of
 from netportrait._convert.matrices import from_matrix, is_matrix
-from netportrait._convert.network import Conversion, Network, build
+from netportrait._convert.network import Conversion, Network, build, summary
 from netportrait._convert.pairs import from_pairs
 from netportrait._convert.weights import aligned
 from netportrait._core import Graph as CoreGraph
@@ -186,7 +186,8 @@ class Graph:
     @property
     def origin(self) -> str | None:
         """How the file or table was read, in one line; None for a graph from elsewhere."""
-        return self._network.origin
+        origin = self._network.origin
+        return None if origin is None else f"{origin[0]}; {summary([self._network])}"
 
     def edges(self) -> Integers:
         """The edges in increasing order, as an (E, 2) array of positions in `labels`."""
@@ -245,7 +246,9 @@ class Graph:
         weights = "weighted" if self.weighted else "unweighted"
         modes = "" if self._core.sides() is None else ", bipartite"
         size = f"{self.num_nodes} nodes, {self.num_edges} edges"
-        return f"<Graph: {size}, {direction}, {weights}{modes}>"
+        _, names = self._network.origin or ("", ())
+        columns = f", from the columns {', '.join(map(repr, names))}" if names else ""
+        return f"<Graph: {size}, {direction}, {weights}{modes}{columns}>"
 
 
 def convert(data: Any, how: Conversion) -> Network:
@@ -279,9 +282,10 @@ def structure(
     graph: GraphLike, weight: Weight, reciprocal: bool | None, directed: bool | None
 ) -> Graph:
     """The graph for work that ignores lengths, so that a matrix's entries need no `weight=`."""
+    how = Conversion(weight, reciprocal, directed)
     if weight is None and not isinstance(graph, Graph):
-        weight = False
-    return Graph._wrap(convert(graph, Conversion(weight, reciprocal, directed)))
+        how.weight, how.weight_is_unasked = False, True
+    return Graph._wrap(convert(graph, how))
 
 
 def _is_source(data: object) -> bool:
@@ -325,7 +329,7 @@ def _unpickle(
     directed: bool,
     inverted: bool,
     sides: NDArray[np.bool_] | None = None,
-    origin: str | None = None,
+    origin: tuple[str, tuple[str, ...]] | None = None,
 ) -> Graph:
     # Stored pickles name this function, and those of version 1 have its first five arguments.
     lengths = None if lengths is None else aligned(lengths)

@@ -1,7 +1,6 @@
 """The command line. NumPy is loaded only once the arguments are known to be good."""
 
 import os
-import re
 import sys
 from collections.abc import Sequence
 
@@ -44,14 +43,7 @@ def _one_line(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename is not None:
         return f"{error.filename}: {error.strerror}"
     message = "".join(map(_spelled, parts_of(error)))
-    message = re.sub(r'(?<!\S)([a-z_]+)=(True|False|"[^"]*"|\d+|(?=[\s,;.]|$))', _old, message)
     return " ".join(message.splitlines()) or type(error).__name__
-
-
-def _old(match: re.Match[str]) -> str:
-    # The readers still write some hints as text.
-    value = {"True": True, "False": False, "": None}.get(match[2], match[2].strip('"'))
-    return _spelled((match[1], value))
 
 
 def _spelled(part: Part) -> str:

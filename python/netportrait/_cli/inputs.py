@@ -10,15 +10,17 @@ from typing import Any
 
 from netportrait import _core
 from netportrait._cli.output import printable, progress
-from netportrait._convert.network import Network
+from netportrait._convert.network import summary
 from netportrait._graph import Graph
 from netportrait._portraits.result import Portrait
-from netportrait._read.options import Options
-from netportrait._read.sources import files_in, holds_arrays, read_many, read_one
+from netportrait._read.options import KEYWORDS, Options
+from netportrait._read.sources import files_in, read
 from netportrait._work import Work
 
 _PORTRAIT_MAGIC = b"NETPORTR"
-_EXTENSION = re.compile(r"(?<=.)(\.[a-z]\w{0,7})?(\.gz)?$", re.IGNORECASE)
+# The header of the cells that `netportrait portrait` writes.
+_CELLS = re.compile(rb"\s*(distance|bin)[,\s]+k[,\s]+nodes\s")
+_EXTENSION = re.compile(r"(?<=.)(\.[a-z]\w{0,7})?(\.(gz|bz2|xz|zst))?$", re.IGNORECASE)
 
 
 def given(options: Namespace, *names: str) -> dict[str, Any]:
@@ -53,7 +55,7 @@ def graphs(options: Namespace, most: int | None = None) -> dict[str, Graph]:
 
 def structures(options: Namespace, most: int | None = None) -> dict[str, Graph]:
     """As `graphs`, for commands that ignore lengths, so that a matrix needs no word on them."""
-    return graphs(Namespace(**vars(options) | {"weight": options.weight or False}), most)
+    return graphs(Namespace(**vars(options), ignores_lengths=True), most)
 
 
 def are_weighted(found: Mapping[str, Graph | Portrait]) -> bool:
@@ -80,47 +82,42 @@ def expanded(name: str) -> list[str]:
 
 def _read(path: str, options: Namespace) -> Mapping[Any, Graph | Portrait]:
     """What one file holds, under None if that is a single network."""
-    if _is_portrait(path):
+    start = _start_of(path)
+    if _CELLS.match(start):
+        raise ValueError(
+            f"{path}: the file lists the cells of a portrait, not edges; save the portrait as "
+            ".portrait to use it again"
+        )
+    if start.startswith(_PORTRAIT_MAGIC):
         portrait = Portrait.load(path)
         report(path, f"portrait of {portrait.num_nodes} nodes", options)
         return {None: portrait}
-    settings = Options(**given(options, *Options.__annotations__))
+    settings = Options(**given(options, *KEYWORDS))
+    if settings.weight is None and getattr(options, "ignores_lengths", False):
+        settings.weight, settings.weight_is_unasked = False, True
     with progress(options) as bar:
-        work = Work(options.threads, bar)
-        read: dict[Any, Network]
-        if settings.by is not None or os.path.isdir(path) or holds_arrays(path):
-            read = read_many(path, settings, work)
-            read = {None: read.popitem()[1]} if len(read) == 1 and not settings.by else read
-        else:
-            read = {None: read_one(path, settings, work)}
-    found = {key: Graph._wrap(network) for key, network in read.items()}
-    if not any(graph.num_nodes for graph in found.values()):
+        found = read(path, settings, Work(options.threads, bar), "any")
+    networks = list(found.values())
+    if not any(network.core.num_nodes for network in networks):
         raise ValueError(f"{path}: the file holds no nodes")
-    report(path, _summary(list(found.values())), options)
-    return found
+    heading, *others = {network.origin[0] for network in networks if network.origin}
+    _say(f"{path if others else heading}{':' if others else ';'} {summary(networks)}", options)
+    keys = [None] if len(found) == 1 and not settings.by else list(found)
+    return dict(zip(keys, map(Graph._wrap, networks), strict=True))
 
 
-def _is_portrait(path: str) -> bool:
+def _start_of(path: str) -> bytes:
     # Looking into a pipe would use up its start.
     if not os.path.isfile(path):
-        return False
+        return b""
     with open(path, "rb") as file:
-        return file.read(len(_PORTRAIT_MAGIC)) == _PORTRAIT_MAGIC
-
-
-def _summary(found: list[Graph]) -> str:
-    def span(counts: list[int]) -> str:
-        return str(counts[0]) if min(counts) == max(counts) else f"{min(counts)} to {max(counts)}"
-
-    nodes, edges = span([g.num_nodes for g in found]), span([g.num_edges for g in found])
-    kinds = sorted({"directed" if graph.directed else "undirected" for graph in found})
-    several = f"{len(found)} networks of " if len(found) > 1 else ""
-    meaning = "strengths" if found[0]._network.inverted else "lengths"
-    weights = f"weighted by {meaning}" if found[0].weighted else "unweighted"
-    size = f"{several}{nodes} nodes, {edges} edges"
-    return f"{found[0].origin}; {size}, {' and '.join(kinds)}, {weights}"
+        return file.read(64)
 
 
 def report(path: str, text: str, options: Namespace) -> None:
+    _say(f"{path}: {text}", options)
+
+
+def _say(text: str, options: Namespace) -> None:
     if not options.quiet:
-        print(printable(f"{'standard input' if path == '-' else path}: {text}"), file=sys.stderr)
+        print(printable(text), file=sys.stderr)

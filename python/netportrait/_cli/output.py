@@ -31,6 +31,8 @@ class Result:
         self.header, self.rows, self.document = header, rows, document
         #: How a table shows a float.
         self.digits = ".6f"
+        #: Whether all text stands in quotes, so that none is taken for something else.
+        self.quotes_text = False
         #: Lines to show in place of the table.
         self.text: Iterable[str] | None = None
 
@@ -65,7 +67,11 @@ def write(result: Result, path: str | None, format: str | None) -> None:
 
             # With this line end the writer quotes both of its characters.
             lines = SimpleNamespace(write=lambda line: put(line[:-2] + "\n"))
-            writer = csv.writer(lines, delimiter="," if format == "csv" else "\t")
+            writer = csv.writer(
+                lines,
+                delimiter="," if format == "csv" else "\t",
+                quoting=csv.QUOTE_STRINGS if result.quotes_text else csv.QUOTE_MINIMAL,
+            )
             writer.writerow(map(_inert, result.header))
             writer.writerows(map(_inert, row) for row in result.rows)
         else:
@@ -141,7 +147,10 @@ def printable(text: str) -> str:
 
 def _aligned(result: Result) -> Iterator[str]:
     rows = list(result.rows)
-    cells = [[_cell(value, result.digits) for value in row] for row in [result.header, *rows]]
+    cells = [
+        [_cell(value, result.digits, result.quotes_text) for value in row]
+        for row in [result.header, *rows]
+    ]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     first = rows[0] if rows else result.header
     sides = [str.ljust if isinstance(value, str) else str.rjust for value in first]
@@ -150,11 +159,11 @@ def _aligned(result: Result) -> Iterator[str]:
         yield "  ".join(padded).rstrip()
 
 
-def _cell(value: Any, digits: str) -> str:
+def _cell(value: Any, digits: str, quoted: bool = False) -> str:
     if not isinstance(value, str):
         return format(value, digits) if isinstance(value, float) else str(value)
     text = printable(_inert(value))
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+    return '"' + text.replace('"', '""') + '"' if quoted or _NEEDS_QUOTES.search(text) else text
 
 
 def _inert(value: Any) -> Any:

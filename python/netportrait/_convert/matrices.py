@@ -49,7 +49,7 @@ def _square(matrix: Any) -> Any:
     if isinstance(matrix, np.ndarray):
         is_bytes = matrix.dtype.kind in "bu" and matrix.dtype.itemsize == 1
         return aligned(matrix, np.uint8 if is_bytes else np.float64)
-    sparse = matrix.tocsr()
+    sparse = _summed(matrix).tocsr()
     starts, columns = (index.astype(np.uint32) for index in (sparse.indptr, sparse.indices))
     return starts, columns, aligned(sparse.data, np.float64)
 
@@ -59,6 +59,11 @@ def _two_mode(matrix: Any) -> Any:
         places = matrix.nonzero()
         values = np.asarray(matrix)[places]
     else:
-        sparse = matrix.tocoo()
+        sparse = _summed(matrix).tocoo()
         places, values = (sparse.row, sparse.col), sparse.data
     return matrix.shape, np.column_stack(places).astype(np.int64), values.astype(np.float64)
+
+
+def _summed(sparse: Any) -> Any:
+    """The core adds repeated entries up, but two that are True make no 2."""
+    return sparse.tocoo(copy=True).tocsr() if sparse.dtype == bool else sparse

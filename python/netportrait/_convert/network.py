@@ -22,6 +22,7 @@ class Conversion:
         "ranks",
         "reciprocal",
         "weight",
+        "weight_is_unasked",
     )
 
     def __init__(
@@ -41,6 +42,8 @@ class Conversion:
         self.ranks = None if ranks is None else flag("ranks", ranks)
         self.bipartite = None if bipartite is None else flag("bipartite", bipartite)
         self.combine, self.negative, self.density = combine, negative, density
+        #: Whether `weight` is False only because the work at hand has no use for lengths.
+        self.weight_is_unasked = False
 
 
 class Network(NamedTuple):
@@ -50,8 +53,8 @@ class Network(NamedTuple):
     labels: Sequence[Hashable]
     #: Whether the lengths were made from strengths, and so must not be inverted again.
     inverted: bool = False
-    #: How a file or table was read.
-    origin: str | None = None
+    #: How a file or table was read, and the names of the columns that were used.
+    origin: tuple[str, tuple[str, ...]] | None = None
 
 
 # Node labels, edges as positions in them, weights, and whether the edges have a direction.
@@ -63,6 +66,22 @@ def build(export: Export, sides: NDArray[np.bool_] | None, how: Conversion) -> N
     directed = has_direction if how.directed is None else how.directed
     core = _core.Graph.from_edges(labels, edges, weights, sides, directed, not has_direction, how)
     return Network(core, labels, how.reciprocal is True)
+
+
+def summary(networks: Sequence[Network]) -> str:
+    """The sizes and the kind of some graphs that were made alike."""
+
+    def span(counts: list[int]) -> str:
+        return str(counts[0]) if min(counts) == max(counts) else f"{min(counts)} to {max(counts)}"
+
+    cores, first = [network.core for network in networks], networks[0]
+    nodes, edges = span([g.num_nodes for g in cores]), span([g.num_edges for g in cores])
+    several = f"{len(cores)} networks of " if len(cores) > 1 else ""
+    kinds = " and ".join(sorted({"directed" if core.directed else "undirected" for core in cores}))
+    meaning = "strengths" if first.inverted else "lengths"
+    weights = f"weighted by {meaning}" if first.core.weighted else "unweighted"
+    modes = "" if first.core.sides() is None else ", bipartite"
+    return f"{several}{nodes} nodes, {edges} edges, {kinds}, {weights}{modes}"
 
 
 def flag(name: str, value: Any) -> bool:

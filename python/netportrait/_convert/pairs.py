@@ -43,7 +43,9 @@ def _ends(pairs: Any) -> NDArray[Any]:
         return np.fromiter(chain.from_iterable(pairs), object).reshape(-1, 2)
     if pairs.size and (pairs.ndim != 2 or pairs.shape[1] != 2):
         raise ValueError(f"edges must have the shape (E, 2), not {pairs.shape}")
-    return pairs.reshape(-1, 2)
+    if np.any(getattr(pairs, "mask", False)):
+        raise ValueError(f"edge {np.ma.getmaskarray(pairs).any(axis=1).argmax()} has a masked node")
+    return np.asarray(pairs).reshape(-1, 2)
 
 
 def _numbered(ends: NDArray[Any], num_nodes: int | None) -> tuple[Sequence[Hashable], Integers]:
@@ -57,7 +59,8 @@ def _numbered(ends: NDArray[Any], num_nodes: int | None) -> tuple[Sequence[Hasha
         raise ValueError("num_nodes= needs edges of node indices, and these hold other labels")
     position = {label: index for index, label in enumerate(dict.fromkeys(flat))}
     for label in position:
-        if label is None or (isinstance(label, float | np.floating) and np.isnan(label)):
+        # NaN and NaT differ from themselves, and the NA of pandas does not tell.
+        if label is None or not ((same := label == label) is True or same is np.True_):
             index = next(index for index, end in enumerate(flat) if end is label) // ends.shape[1]
             raise ValueError(f"edge {index} has the missing value {label} for a node")
     positions = np.fromiter(map(position.__getitem__, flat), np.int64)

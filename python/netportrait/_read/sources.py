@@ -1,102 +1,275 @@
-"""Which reader a path, an open file or a table goes to."""
+"""Which reader a path, an open file or a table goes to, and which of a file's members are read."""
 
+import codecs
 import os
 import re
+import stat
 import sys
-from collections.abc import Hashable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Hashable, Iterable
+from functools import partial
+from typing import Any, Literal
 
 from netportrait import _core
 from netportrait._convert.network import Network
+from netportrait._errors import Hint, invalid, parts_of
+from netportrait._read import archives
+from netportrait._read.core import Blob, Found, Members, check_size, damage_in, read_in_core
 from netportrait._read.options import Options
 from netportrait._work import Work
 
-if TYPE_CHECKING:
-    from netportrait._core import _Source
+#: How many networks the caller expects.
+type Expected = Literal["one", "several", "any"]
 
-_ARRAY_SUFFIXES = (".npy", ".npz")
-_COMPANIONS = re.compile(r"(?i)^\.|^(readme|licen[cs]e)\b|^thumbs\.db$|\.(md|pdf|png|svg|jpe?g)$")
+#: How deep archives may lie within each other.
+MAX_NESTING = 4
+
+_COMPANIONS = r"(?i)^\.|^(readme|licen[cs]e)\b|^thumbs\.db$|\.(md|pdf|png|svg|jpe?g)$|^~\$"
+_JSON = rb'(\xef\xbb\xbf)?\s*(\{\s*("|\}\s*$)|\[\s*\{\s*")'
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_PORTRAIT, _ZIP, _OLD_EXCEL = b"NETPORTR", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_NUMPY, _MATLAB, _PARQUET = b"\x93NUMPY", b"MATLAB ", b"PAR1\x15"
 
 
 def read_one(file: Any, options: Options, work: Work) -> Network:
-    if is_folder(file):
-        raise ValueError(f"{os.fspath(file)} is a folder; read it with read_graphs")
-    if holds_arrays(file):
-        from netportrait._read.arrays import read_arrays
-
-        graphs = read_arrays(os.fsdecode(file), options)
-        if len(graphs) != 1:
-            raise ValueError(f"{os.fspath(file)} holds {len(graphs)} graphs; use read_graphs")
-        return graphs.popitem()[1]
-    if not _is_path(file) and not hasattr(file, "read"):
-        from netportrait._read.frames import adjacency_frame
-
-        if graph := adjacency_frame(file, options):
-            return graph
-    network, description = _core.read_graph(_for_core(file, options), options, work)
-    return Network(*network, bool(options.reciprocal), description)
+    return read(file, options, work, "one").popitem()[1]
 
 
-def read_many(file: Any, options: Options, work: Work) -> dict[Hashable, Network]:
-    if holds_arrays(file):
-        from netportrait._read.arrays import read_arrays
+def read(file: Any, options: Options, work: Work, expected: Expected) -> Found:
+    if isinstance(file, str) and file == "-":
+        file = Blob("standard input", archives.read_all(sys.stdin.buffer.read, "standard input"))
+    elif isinstance(file, str | os.PathLike):
+        file = os.fsdecode(file)
+    elif callable(getattr(type(file), "read", None)) or (
+        hasattr(file, "read") and not hasattr(file, "columns")
+    ):
+        name, content = str(getattr(file, "name", "the input")), file.read()
+        if isinstance(content, str):
+            content, options = (
+                content.removeprefix("\ufeff").encode("utf-8-sig"),
+                options.but(encoding=None),
+            )
+        file = Blob(name, bytes(content))
+    else:
+        from netportrait._read.frames import read_frame
 
-        return read_arrays(os.fsdecode(file), options)
-    if is_folder(file) and not _core.is_tudataset(os.fsdecode(file)):
-        return _read_folder(os.fsdecode(file), options, work)
-    labels, networks, description = _core.read_graphs(_for_core(file, options), options, work)
-    graphs = (Network(*network, bool(options.reciprocal), description) for network in networks)
-    return dict(zip(labels, graphs, strict=True))
-
-
-def is_folder(file: Any) -> bool:
-    return _is_path(file) and os.path.isdir(file)
-
-
-def holds_arrays(file: Any) -> bool:
-    return _is_path(file) and os.fsdecode(file).lower().endswith(_ARRAY_SUFFIXES)
+        _check_split(options, expected)
+        return read_frame(file, options, work)
+    return _read_file(file, options, work, expected, depth=0)
 
 
 def files_in(folder: str) -> list[str]:
     """The files that could be networks, with "day2" before "day10"."""
+    with os.scandir(folder) as entries:
+        names = _candidates(folder, (entry.name for entry in entries if entry.is_file()))
+    return [os.path.join(folder, name) for name in names]
 
+
+def _candidates(place: str, names: Iterable[str]) -> list[str]:
     def natural(name: str) -> list[str | int]:
         return [int(part) if odd % 2 else part for odd, part in enumerate(re.split(r"(\d+)", name))]
 
-    with os.scandir(folder) as entries:
-        names = [e.name for e in entries if e.is_file() and not _COMPANIONS.search(e.name)]
-    if not names:
-        raise ValueError(f"{folder} holds no network files")
-    return [os.path.join(folder, name) for name in sorted(sorted(names), key=natural)]
+    if kept := [name for name in names if not re.search(_COMPANIONS, name.rpartition("/")[2])]:
+        return sorted(sorted(kept), key=natural)
+    raise ValueError(f"{place} holds no network files")
 
 
-def _read_folder(folder: str, options: Options, work: Work) -> dict[Hashable, Network]:
+def _check_split(options: Options, expected: Expected) -> None:
+    if expected == "several" and options.by is None:
+        raise invalid(
+            t"several networks need a column of layers or times; name it with {Hint('by')}"
+        )
+
+
+def _read_file(
+    file: str | Blob, options: Options, work: Work, expected: Expected, depth: int
+) -> Found:
+    place = file if isinstance(file, str) else file.name
+    if depth > MAX_NESTING:
+        raise ValueError(f"{place}: archives nest past the limit of {MAX_NESTING} levels")
+    if isinstance(file, str) and stat.S_ISDIR(mode := os.stat(file).st_mode):
+        return _read_folder(file, options, work, expected)
+    with archives.opened(file) as stream:
+        # Looking into a pipe would use up its start.
+        if isinstance(file, str) and not stat.S_ISREG(mode):
+            return _read_file(
+                Blob(place, archives.read_all(stream.read, place)), options, work, expected, depth
+            )
+        start = stream.read(4096)
+
+    # The core unpacks gzipped text faster.
+    is_gzip = start.startswith(b"\x1f\x8b")
+    if _is_plain_text(archives.start_within_gzip(start) if is_gzip else start, options):
+        _check_split(options, expected)
+        return read_in_core(file, place, options, work)
+    if start.startswith(archives.PACKED_STARTS):
+        return _read_file(archives.unpacked(file, place, start), options, work, expected, depth + 1)
+    if start.startswith(_PORTRAIT):
+        raise ValueError(
+            f"{place}: the file is a saved portrait, not a network; open it with Portrait.load"
+        )
+    if start.startswith((_ZIP, _OLD_EXCEL, _NUMPY, _MATLAB)):
+        return _read_container(file, place, start, options, work, expected, depth)
+
+    _check_split(options, expected)
+    if start.startswith(_PARQUET):
+        from netportrait._read.frames import read_parquet
+
+        return read_parquet(file, place, options, work)
+    with archives.opened(file) as stream:
+        content = archives.read_all(stream.read, place)
+    if options.encoding is not None:
+        content, options = _as_utf8(content, place, options.encoding), options.but(encoding=None)
+    if options.format is None and re.match(_JSON, content):
+        from netportrait._read.node_link import read_json
+
+        return read_json(Blob(place, content), options, work)
+    return read_in_core((place, content), place, options, work)
+
+
+def _is_plain_text(start: bytes, options: Options) -> bool:
+    """Whether the core reads a file that starts so, with no step before it."""
+    others = (*archives.PACKED_STARTS, _PORTRAIT, _ZIP, _OLD_EXCEL, _NUMPY, _MATLAB, _PARQUET)
+    is_json = b"{" in start[:64] and re.match(_JSON, start)
+    return not (start.startswith(others) or is_json or options.encoding is not None)
+
+
+def _as_utf8(content: bytes, place: str, encoding: str) -> bytes:
+    """With a byte-order mark, which overrides what an XML file declares."""
+    try:
+        is_wide = codecs.lookup(encoding).name.startswith("utf-32")
+        if content.startswith(_BYTE_ORDER_MARKS) and not is_wide:
+            return content
+        return content.decode(encoding).removeprefix("\ufeff").encode("utf-8-sig")
+    except LookupError:
+        hint = Hint("encoding", "windows-1252")
+        raise invalid(t"{place}: unknown encoding {encoding!r}; try {hint}") from None
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise invalid(
+            t"{place}, line {line}: this is not {encoding} text; name another {Hint('encoding')}"
+        ) from None
+
+
+def _read_folder(folder: str, options: Options, work: Work, expected: Expected) -> Found:
+    if expected == "one":
+        raise ValueError(f"{folder} is a folder; read it with read_graphs")
+    if _core.is_tudataset(folder):
+        return read_in_core(folder, folder, options, work, several=True)
     if options.by is not None:
-        raise ValueError(f"by= splits one file, and {folder} is a folder")
-    paths = files_in(folder)
-    graphs: dict[Hashable, Network] = {}
-    for done, path in enumerate(paths):
-        step = work.between(done / len(paths), (done + 1) / len(paths))
-        graphs[os.path.basename(path)] = read_one(path, options, step)
-    return graphs
+        raise invalid(t"{Hint('by')} splits one file, and {folder} is a folder")
+    members: Members = {
+        os.path.basename(path): partial(_read_member, path, options, 0) for path in files_in(folder)
+    }
+    return _read_members(members, folder, options, work, "several")
 
 
-def _is_path(file: Any) -> bool:
-    return isinstance(file, str | os.PathLike)
+def _read_member(file: str | Blob, options: Options, depth: int, work: Work) -> Found:
+    return _read_file(file, options, work, "any", depth)
 
 
-def _for_core(file: Any, options: Options) -> _Source:
-    if isinstance(file, str) and file == "-":
-        return "standard input", sys.stdin.buffer.read()
-    if _is_path(file):
-        return os.fsdecode(file)
-    if hasattr(file, "read"):
-        content = file.read()
-        name = str(getattr(file, "name", "the input"))
-        if isinstance(content, str):
-            # The mark says UTF-8, whatever `encoding` says.
-            content = content.removeprefix("\ufeff").encode("utf-8-sig")
-        return name, content
-    from netportrait._read.frames import columns_of
+def _read_container(
+    file: str | Blob,
+    place: str,
+    start: bytes,
+    options: Options,
+    work: Work,
+    expected: Expected,
+    depth: int,
+) -> Found:
+    from zipfile import ZipFile
 
-    return columns_of(file, options)
+    from netportrait._read import arrays, workbooks
+
+    if not start.startswith(_ZIP):
+        members_of = {
+            _OLD_EXCEL: workbooks.sheets,
+            _NUMPY: arrays.npy_members,
+            _MATLAB: arrays.matlab_members,
+        }
+        (list_members,) = (value for magic, value in members_of.items() if start.startswith(magic))
+        return _read_members(list_members(file, place, options), place, options, work, expected)
+    with archives.opened(file) as stream:
+        with damage_in(place, "zip archive or workbook"):
+            archive = ZipFile(stream)
+        check_size(place, sum(entry.file_size for entry in archive.infolist()))
+        names = [entry.filename for entry in archive.infolist() if not entry.is_dir()]
+
+        def content_of(name: str) -> Blob:
+            with damage_in(place, "zip archive"), archive.open(name) as member:
+                return Blob(f"{place}/{name}", archives.read_all(member.read, place))
+
+        def read_member(name: str, work: Work) -> Found:
+            return _read_member(content_of(name), options, depth + 1, work)
+
+        if {"xl/workbook.xml", "xl/workbook.bin", "content.xml"} & {*names}:
+            members = workbooks.sheets(file, place, options)
+        elif names and all(name.endswith(".npy") and "/" not in name for name in names):
+            members = arrays.npz_members(file, place, options)
+        elif any(name.endswith("_graph_indicator.txt") for name in names) and expected != "one":
+            parts = [
+                name
+                for name in _candidates(place, names)
+                if name.endswith(("_graph_indicator.txt", "_A.txt"))
+            ]
+            return _read_zipped_dataset(list(map(content_of, parts)), place, options, work)
+        else:
+            members = {name: partial(read_member, name) for name in _candidates(place, names)}
+        return _read_members(members, place, options, work, expected)
+
+
+def _read_zipped_dataset(files: list[Blob], place: str, options: Options, work: Work) -> Found:
+    from tempfile import TemporaryDirectory
+
+    if len(files) != 2:
+        raise ValueError(f"{place} holds more or less than one TUDataset; unpack it first")
+    with TemporaryDirectory() as folder:
+        for name, content in files:
+            with open(os.path.join(folder, os.path.basename(name)), "wb") as copy:
+                copy.write(content)
+        return read_in_core(folder, place, options, work, several=True)
+
+
+def _read_members(
+    members: Members, place: str, options: Options, work: Work, expected: Expected
+) -> Found:
+    is_single = expected == "one" or options.by is not None
+    read: dict[Hashable, Found] = {}
+    for done, (key, member) in enumerate(members.items()):
+        try:
+            read[key] = member(work.between(done / len(members), (done + 1) / len(members)))
+        except ValueError as error:
+            if not is_single or len(members) == 1 or not _is_no_network(error):
+                raise
+        if is_single and len(read) > 1:
+            break
+    if is_single and len(read) != 1:
+        shown = ", ".join(map(str, list(members)[:20])) + ", ..." * (len(members) > 20)
+        if options.by is not None:
+            raise invalid(t"{Hint('by')} splits one table, and {place} holds {shown}")
+        if not read:
+            raise ValueError(
+                f"{place}: none of {shown} is clearly a network; read_graphs tells why"
+            )
+        raise ValueError(
+            f"{place} holds {len(members)} graphs; use read_graphs, whose keys are {shown}"
+        )
+    if options.by is not None:
+        return read.popitem()[1]
+    found = {
+        key if len(inner) == 1 else f"{key}/{part}": network
+        for key, inner in read.items()
+        for part, network in inner.items()
+    }
+    if expected == "one" and len(found) > 1:
+        raise ValueError(f"{place} holds {len(found)} graphs; use read_graphs")
+    return found
+
+
+def _is_no_network(error: ValueError) -> bool:
+    """Whether a table has one column, or none that are clearly the ends, as a list of nodes has."""
+    parts = parts_of(error)
+    has_no_ends = (
+        any("not clear which of the columns" in str(part) for part in parts)
+        and ("source", None) in parts
+    )
+    return has_no_ends or ("delimiter", None) in parts or "there is no column" in str(error)

@@ -66,5 +66,5 @@ mod _core {
     use crate::sample::{rewire, sample};
 
     #[pymodule_export]
-    use crate::read::{is_tudataset, needed_columns, read_graph, read_graphs};
+    use crate::read::{is_tudataset, read_graph, read_graphs, reading_limits};
 }

@@ -15,6 +15,7 @@ pub mod onion;
 mod parallel;
 pub mod portrait;
 mod progress;
+#[cfg(feature = "read")]
 pub mod read;
 pub mod sample;
 mod scan;

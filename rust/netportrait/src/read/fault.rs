@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use crate::Error;
+use crate::error::Hint;
 
 pub(super) type Parsed<T> = Result<T, Fault>;
 
@@ -10,18 +11,26 @@ pub(super) type Parsed<T> = Result<T, Fault>;
 pub(super) struct Fault {
     pub at: Option<usize>,
     pub error: Box<Error>,
+    /// The name of a node at fault, for whoever can find its place.
+    pub name: Option<Box<str>>,
 }
 
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
-        Self { at: None, error: Box::new(error) }
+        Self { at: None, error: Box::new(error), name: None }
     }
 }
 
 impl Fault {
     #[cold]
     pub fn new(at: usize, error: Error) -> Self {
-        Self { at: Some(at), error: Box::new(error) }
+        Self { at: Some(at), error: Box::new(error), name: None }
+    }
+
+    /// Adds a way out, with one of `hints` for each `{}`.
+    #[cold]
+    pub fn advise<const N: usize>(self, advice: &'static str, hints: [Hint; N]) -> Self {
+        Self { error: Box::new(self.error.advise(advice, hints)), ..self }
     }
 
     /// Names the file, unless the failure is not the file's.

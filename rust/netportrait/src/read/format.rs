@@ -6,11 +6,13 @@ use super::content::Content;
 use super::fault::{Parsed, invalid};
 use super::text::{Text, lines};
 use super::{ReadOptions, Reading, gexf, gml, graphml, matrix_market, pajek, sif, table, xml};
+use crate::error::Hint;
 use crate::{Error, Progress};
 
 /// A file format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[non_exhaustive]
 pub enum Format {
     /// A delimited table with an edge on each line.
     EdgeList,
@@ -30,15 +32,26 @@ pub enum Format {
     Gexf,
 }
 
-/// Formats that would pass for a table of edges, by their extensions.
-const UNSUPPORTED: [(&[&str], &str); 7] = [
-    (&["g6", "s6", "d6", "graph6", "sparse6"], "graph6"),
-    (&["dot", "gv"], "Graphviz DOT"),
-    (&["json", "cyjs"], "JSON"),
-    (&["adjlist"], "adjacency list"),
-    (&["metis"], "METIS"),
-    (&["gr", "dimacs", "clq"], "DIMACS"),
-    (&["gdf", "lgl", "dl", "gw", "tgf"], "of this extension"),
+/// A format that would pass for a table of edges: its name, its extensions, and a way to convert it.
+type Unsupported = (&'static str, &'static [&'static str], &'static str);
+
+const GRAPH6: Unsupported =
+    ("graph6", &["g6", "s6", "d6", "graph6", "sparse6"], "NetworkX's read_graph6");
+const DOT: Unsupported = ("Graphviz DOT", &["dot", "gv"], "Graphviz's gv2gml");
+const JSON: Unsupported = ("JSON", &["json", "cyjs"], "NetworkX's node_link_graph");
+const ADJACENCY: Unsupported = ("adjacency list", &["adjlist"], "NetworkX's read_adjlist");
+const METIS: Unsupported = ("METIS", &["metis"], "NetworKit's convertGraph");
+const TNTP: Unsupported =
+    ("TNTP", &["tntp"], "a spreadsheet, keeping init_node and term_node as source and target");
+const UNSUPPORTED: [Unsupported; 8] = [
+    GRAPH6,
+    DOT,
+    JSON,
+    ADJACENCY,
+    METIS,
+    TNTP,
+    ("DIMACS", &["gr", "dimacs", "clq"], "igraph's Read_DIMACS"),
+    ("of this extension", &["gdf", "lgl", "dl", "gw", "tgf"], "igraph or Gephi"),
 ];
 
 /// How much of a text is looked at to tell its format.
@@ -51,18 +64,23 @@ pub(super) fn parse(
 ) -> Parsed<Reading<Content>> {
     let format = options.format.map_or_else(|| detect(text), |format| Ok(Some(format)))?;
     let text = &*text.content;
-    let (value, description) = match format {
+    type Reader = fn(&str, &ReadOptions, Progress) -> Parsed<Content>;
+    let (read, name): (Reader, _) = match format {
         None | Some(Format::EdgeList | Format::Matrix) => {
-            return table::read(text, options, progress);
+            return table::read_text(text, options, progress);
         }
-        Some(Format::Sif) => (sif::read(text, options, progress)?, "SIF"),
-        Some(Format::Mtx) => (matrix_market::read(text, options, progress)?, "Matrix Market"),
-        Some(Format::Pajek) => (pajek::read(text, options, progress)?, "Pajek"),
-        Some(Format::Gml) => (gml::read(text, options, progress)?, "GML"),
-        Some(Format::GraphMl) => (graphml::read(text, options, progress)?, "GraphML"),
-        Some(Format::Gexf) => (gexf::read(text, options, progress)?, "GEXF"),
+        Some(Format::Sif) => (sif::read, "SIF"),
+        Some(Format::Mtx) => (matrix_market::read, "Matrix Market"),
+        Some(Format::Pajek) => (pajek::read, "Pajek"),
+        Some(Format::Gml) => (gml::read, "GML"),
+        Some(Format::GraphMl) => (graphml::read, "GraphML"),
+        Some(Format::Gexf) => (gexf::read, "GEXF"),
     };
-    Ok(Reading { value, description: description.into() })
+    options.check_only(
+        if format == Some(Format::Sif) { &["delimiter", "comments", "case"] } else { &[] },
+        name,
+    )?;
+    Ok(Reading::new(read(text, options, progress)?, name))
 }
 
 /// The format that the content or else the extension shows; none for a delimited table.
@@ -71,11 +89,16 @@ fn detect(text: &Text) -> Parsed<Option<Format>> {
     let end = (0..=OPENING).rfind(|&end| content.is_char_boundary(end)).unwrap_or(0);
     let opening = content[..end].to_ascii_lowercase();
     let name = text.name.to_ascii_lowercase();
-    let extension = name.trim_end_matches(".gz").rsplit_once('.').map_or("", |(_, last)| last);
-    let mut statements = lines(&opening).filter(|line| !line.starts_with(['#', '%']));
+    let packed = [".gz", ".bz2", ".xz", ".zst"].iter().find_map(|ending| name.strip_suffix(ending));
+    let extension = packed.unwrap_or(&name).rsplit_once('.').map_or("", |(_, last)| last);
+    let statements = lines(&opening).filter(|line| !line.starts_with(['#', '%']));
     let first = statements.clone().next().unwrap_or("");
 
-    if ["<?xml", "<!", "<graphml", "<gexf"].iter().any(|tag| opening.starts_with(tag)) {
+    if let Some(tag) =
+        opening.strip_prefix('<').and_then(|rest| rest.split([' ', '>', '\r', '\n']).next())
+        && (tag.starts_with(['?', '!'])
+            || matches!(tag.rsplit(':').next(), Some("graphml" | "gexf")))
+    {
         return match &*xml::root(&text.content)? {
             "graphml" => Ok(Some(Format::GraphMl)),
             "gexf" => Ok(Some(Format::Gexf)),
@@ -87,21 +110,16 @@ fn detect(text: &Text) -> Parsed<Option<Format>> {
             && opening.trim_start_matches(['%', ' ']).starts_with("matrixmarket")
         {
             Some(Format::Mtx)
-        } else if statements.by_ref().take(5).any(|line| line.starts_with("*vertices")) {
+        } else if statements.take(100).any(|line| line.starts_with("*vertices")) {
             Some(Format::Pajek)
         } else if gml::opens(&opening) {
             Some(Format::Gml)
-        } else if is_portrait_cells(first) {
-            let message = "the file lists the cells of a portrait, not edges; save the portrait \
-                           as .portrait to use it again";
-            return Err(Error::invalid(message).into());
-        } else if let Some(format) = unsupported(&opening, first, extension) {
-            return Err(Error::invalid(format!(
-                "the format {format} is not supported; convert the file, or name its format with \
-             format= if it is one of {}",
-                Format::VARIANTS.join(", ")
-            ))
-            .into());
+        } else if let Some((format, _, tool)) = unsupported(content, &opening, first, extension) {
+            let cause =
+                format!("the format {format} is not supported; convert the file with {tool}");
+            return Err(Error::invalid(cause)
+                .advise("if it is in another format, name that with {}", [Hint::any("format")])
+                .into());
         } else {
             // Without its banner, the size line of a Matrix Market file would pass for an edge.
             [("sif", Format::Sif), ("gml", Format::Gml), ("mtx", Format::Mtx)]
@@ -111,13 +129,20 @@ fn detect(text: &Text) -> Parsed<Option<Format>> {
     )
 }
 
-/// Whether this is the header that `netportrait portrait` writes.
-fn is_portrait_cells(first_line: &str) -> bool {
-    let names = first_line.split([',', '\t', ' ']).filter(|name| !name.is_empty());
-    matches!(names.collect::<Vec<_>>()[..], ["distance" | "bin", "k", "nodes"])
+/// Whether a text gives its numbers of nodes and edges, and then has about a line for each node.
+fn is_metis(text: &str, first_line: &str) -> bool {
+    let counts: Vec<_> =
+        first_line.split_whitespace().map_while(|word| word.parse::<usize>().ok()).collect();
+    let rows = || text.lines().filter(|line| !line.starts_with('%'));
+    matches!(counts[..], [nodes, _, ..] if rows().count() >= nodes && rows().filter(|row| !row.trim().is_empty()).count() <= nodes + 1)
 }
 
-fn unsupported(opening: &str, first_line: &str, extension: &str) -> Option<&'static str> {
+fn unsupported(
+    text: &str,
+    opening: &str,
+    first_line: &str,
+    extension: &str,
+) -> Option<Unsupported> {
     let starts = |words: &[&str]| words.iter().any(|word| first_line.starts_with(word));
     let is_graph6 = first_line.bytes().all(|byte| (63..=126).contains(&byte))
         && first_line.contains(['?', '@', '{', '}', '~', '\\', '^']);
@@ -125,15 +150,18 @@ fn unsupported(opening: &str, first_line: &str, extension: &str) -> Option<&'sta
     let is_networkx_stamp =
         |line: &str| line.starts_with("# gmt ") && line.split_whitespace().count() == 7;
     if starts(&["digraph", "graph", "strict "]) && first_line.contains('{') {
-        Some("Graphviz DOT")
+        Some(DOT)
     } else if starts(&["{\"", "[{", "[["]) || ["{", "["].contains(&first_line) {
-        Some("JSON")
+        Some(JSON)
     } else if starts(&[">>graph6", ">>sparse6"]) || (is_graph6 && !first_line.contains('|')) {
-        Some("graph6")
+        Some(GRAPH6)
     } else if lines(opening).nth(1).is_some_and(is_networkx_stamp) {
-        Some("adjacency list")
+        Some(ADJACENCY)
+    } else if starts(&["<number of "]) {
+        Some(TNTP)
+    } else if extension == "graph" && is_metis(text, first_line) {
+        Some(METIS)
     } else {
-        let known = UNSUPPORTED.iter().find(|(extensions, _)| extensions.contains(&extension));
-        known.map(|&(_, format)| format)
+        UNSUPPORTED.into_iter().find(|(_, extensions, _)| extensions.contains(&extension))
     }
 }

@@ -13,20 +13,28 @@ struct Reader<'a> {
     graph: Declared<'a>,
     /// The title of each attribute that edges can have.
     titles: HashMap<String, String>,
+    /// The ids of the attributes that hold the sides of nodes.
+    side_ids: Vec<String>,
 }
 
 pub(super) fn read(text: &str, options: &ReadOptions, progress: Progress) -> Parsed<Content> {
-    let mut reader = Reader { graph: Declared::new(options), titles: HashMap::default() };
-    reader.graph.picker.set_default("weight", "1".into());
+    let mut reader =
+        Reader { graph: Declared::new(options), titles: HashMap::default(), side_ids: Vec::new() };
+    reader.graph.picker.usual_weight = Some("1");
     Xml::new(text, progress).document(|xml, element| {
         if element.name() != "graph" {
             return xml.skip();
         }
         let [default] = element.get(["defaultedgetype"])?;
-        reader.graph.edges.directed = default.and_then(|word| direction(&word));
+        reader.graph.edges.directed = default.and_then(|word| is_directed(&word)).or(Some(false));
         reader.children(xml)
     })?;
     reader.graph.finish()
+}
+
+/// Version 1.1 calls a mutual edge "double".
+fn is_directed(kind: &str) -> Option<bool> {
+    direction(kind).or((kind == "double").then_some(false))
 }
 
 impl<'a> Reader<'a> {
@@ -42,10 +50,28 @@ impl<'a> Reader<'a> {
                     }
                     self.children(xml)?;
                 }
+                "attribute" => {
+                    if let [Some(id), Some(title)] = child.get(["id", "title"])?
+                        && self.graph.is_side(&title)
+                    {
+                        self.side_ids.push(id.into());
+                    }
+                    xml.skip()?;
+                }
+                "attvalue" => {
+                    if let [Some(key), Some(value)] = child.get(["for", "value"])?
+                        && self.side_ids.iter().any(|id| *id == key)
+                    {
+                        self.graph.set_side(&value);
+                    }
+                    xml.skip()?;
+                }
+                "attvalues" if !self.side_ids.is_empty() => self.children(xml)?,
                 "nodes" | "edges" => self.children(xml)?,
                 "attributes" if child.get(["class"])?[0].as_deref() == Some("edge") => {
                     self.attributes(xml)?;
                 }
+                "attributes" => self.children(xml)?,
                 _ => xml.skip()?,
             }
         }
@@ -78,7 +104,7 @@ impl<'a> Reader<'a> {
         } else {
             xml.skip()?;
         }
-        let directed = kind.and_then(|word| direction(&word));
+        let directed = kind.and_then(|word| is_directed(&word));
         self.graph.push_edge([&ends[0], &ends[1]], directed, element.at)
     }
 
@@ -92,13 +118,23 @@ impl<'a> Reader<'a> {
         }
         while xml.child()?.is_some() {
             while let Some(child) = xml.child()? {
-                let [key, id, value, start, time] =
-                    child.get(["for", "id", "value", "start", "timestamp"])?;
+                let [key, id, value, times @ ..] = child.get([
+                    "for",
+                    "id",
+                    "value",
+                    "start",
+                    "startopen",
+                    "end",
+                    "endopen",
+                    "timestamp",
+                ])?;
                 if child.name() == "attvalue"
                     && let (Some(key), Some(value)) = (key.or(id), value)
                 {
                     let title = self.titles.get(&*key).map_or(&*key, |title| title);
-                    if picker.offer(title, value.into_owned().into()) && start.or(time).is_some() {
+                    if picker.offer(title, value.into_owned().into())
+                        && times.iter().any(Option::is_some)
+                    {
                         return Err(invalid(
                             child.at,
                             "values that change over time are not supported",

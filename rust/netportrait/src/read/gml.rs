@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::attributes::Declared;
+use super::attributes::{Best, Declared, Match};
 use super::content::Content;
 use super::fault::{Fault, Parsed, Quoted, invalid};
 use super::text::{Pace, line_end};
@@ -41,30 +41,31 @@ fn read_graph<'a>(lexer: &mut Lexer<'a>, options: &'a ReadOptions) -> Parsed<Dec
         let at = lexer.at;
         match value {
             Value::List if key.eq_ignore_ascii_case("edge") => {
-                let [mut source, mut target] = [None; 2];
-                lexer.scalars(|key, value| match key {
-                    _ if key.eq_ignore_ascii_case("source") => source = Some(value),
-                    _ if key.eq_ignore_ascii_case("target") => target = Some(value),
-                    _ if graph.picker.is_needed() => _ = graph.picker.offer(key, unescaped(value)),
-                    _ => {}
-                })?;
-                let ends = source.zip(target);
-                let ends =
-                    ends.ok_or_else(|| invalid(at, "an edge needs a source and a target"))?;
-                graph.push_edge(ends.into(), None, at)?;
+                let [source, target, directed] =
+                    lexer.scalars(["source", "target", "directed"], |key, value| {
+                        if graph.picker.is_needed() {
+                            graph.picker.offer(key, unescaped(value));
+                        }
+                    })?;
+                let ends = source
+                    .zip(target)
+                    .ok_or_else(|| invalid(at, "an edge needs a source and a target"))?;
+                let directed =
+                    directed.filter(|flag| ["0", "1"].contains(flag)).map(|flag| flag == "1");
+                graph.push_edge(ends.into(), directed, at)?;
             }
             Value::List if key.eq_ignore_ascii_case("node") => {
-                let [mut id, mut label, mut name] = [None; 3];
-                lexer.scalars(|key, value| match key {
-                    _ if key.eq_ignore_ascii_case("id") => id = Some(value),
-                    _ if key.eq_ignore_ascii_case("label") => label = Some(value),
-                    _ if key.eq_ignore_ascii_case("name") => name = Some(value),
-                    _ => {}
-                })?;
-                graph.push_node(id.ok_or_else(|| invalid(at, "a node needs an id"))?, at);
+                let [id, label, name, sides @ ..] =
+                    lexer.scalars(["id", "label", "name", "type", "bipartite"], |_, _| {})?;
+                // No edge can name a node that has no id.
+                graph.push_node(
+                    &id.map_or_else(|| Cow::from(format!("node at byte {at}")), Cow::from),
+                    at,
+                );
                 if let Some(name) = label.or(name) {
                     graph.name_node(&unescaped(name));
                 }
+                sides.into_iter().flatten().for_each(|side| graph.set_side(side));
             }
             Value::List => lexer.skip_list()?,
             Value::Scalar(flag) if key.eq_ignore_ascii_case("directed") => {
@@ -85,9 +86,27 @@ fn read_graph<'a>(lexer: &mut Lexer<'a>, options: &'a ReadOptions) -> Parsed<Dec
     Ok(graph)
 }
 
-/// GML writes special characters as XML does, but many files have a bare `&`.
+/// The names of the characters from U+00A0 to U+00FF, which GML takes from HTML.
+const LATIN_1: &str = "nbsp iexcl cent pound curren yen brvbar sect uml copy ordf laquo not shy reg \
+    macr deg plusmn sup2 sup3 acute micro para middot cedil sup1 ordm raquo frac14 frac12 frac34 \
+    iquest Agrave Aacute Acirc Atilde Auml Aring AElig Ccedil Egrave Eacute Ecirc Euml Igrave Iacute \
+    Icirc Iuml ETH Ntilde Ograve Oacute Ocirc Otilde Ouml times Oslash Ugrave Uacute Ucirc Uuml \
+    Yacute THORN szlig agrave aacute acirc atilde auml aring aelig ccedil egrave eacute ecirc euml \
+    igrave iacute icirc iuml eth ntilde ograve oacute ocirc otilde ouml divide oslash ugrave uacute \
+    ucirc uuml yacute thorn yuml";
+
+/// GML writes special characters as entities, but many files also have a bare `&`.
 fn unescaped(text: &str) -> Cow<'_, str> {
-    quick_xml::escape::unescape(text).unwrap_or(text.into())
+    let Some((start, rest)) = text.split_once('&') else { return text.into() };
+    let resolved = |piece: &str| {
+        let (name, rest) = piece.split_once(';')?;
+        let latin = LATIN_1.split(' ').zip('\u{a0}'..).find(|&(known, _)| known == name);
+        let xml = || quick_xml::escape::unescape(&format!("&{name};")).ok().map(String::from);
+        Some(latin.map(|(_, letter)| letter.into()).or_else(xml)? + rest)
+    };
+    let pieces =
+        rest.split('&').map(|piece| resolved(piece).unwrap_or_else(|| format!("&{piece}")));
+    (start.to_owned() + &pieces.collect::<String>()).into()
 }
 
 enum Value<'a> {
@@ -150,16 +169,31 @@ impl<'a> Lexer<'a> {
         Ok(Some((key, value)))
     }
 
-    /// Visits the plain pairs of the current list, and leaves it.
+    /// Leaves the current list, and returns the values of these `keys`, which are in lower case. It
+    /// visits the plain pairs with any other key.
     #[inline]
-    fn scalars(&mut self, mut visit: impl FnMut(&'a str, &'a str)) -> Parsed<()> {
+    fn scalars<const N: usize>(
+        &mut self,
+        keys: [&str; N],
+        mut visit: impl FnMut(&'a str, &'a str),
+    ) -> Parsed<[Option<&'a str>; N]> {
+        let mut values: [Best<&str>; N] = std::array::from_fn(|_| Best::default());
         while let Some((key, value)) = self.pair()? {
-            match value {
-                Value::Scalar(value) => visit(key, value),
-                Value::List => self.skip_list()?,
+            let Value::Scalar(value) = value else {
+                self.skip_list()?;
+                continue;
+            };
+            match keys.iter().position(|&wanted| wanted == key) {
+                Some(index) => _ = values[index].offer(Some(Match::Exact), || value),
+                None => {
+                    values.iter_mut().zip(keys).for_each(|(best, wanted)| {
+                        _ = best.offer(Match::of(key, wanted), || value)
+                    });
+                    visit(key, value);
+                }
             }
         }
-        Ok(())
+        Ok(values.map(Best::value))
     }
 
     fn skip_list(&mut self) -> Parsed<()> {
@@ -193,9 +227,15 @@ impl<'a> Lexer<'a> {
 
     fn string(&mut self) -> Parsed<&'a str> {
         let rest = &self.text[self.at + 1..];
-        // Some writers escape a quote with a backslash; others end a string in one.
+        // Some writers escape a quote with a backslash; others end a string in one. Then a space
+        // follows it, and the next quote opens a string.
         let closes = |&end: &usize| {
-            !rest[..end].ends_with('\\') || rest[end + 1..].starts_with(['\n', '\r'])
+            let after = &rest[end + 1..];
+            let is_last =
+                || after.find('"').is_none_or(|next| after[..next].ends_with([' ', '\t']));
+            !rest[..end].ends_with('\\')
+                || after.starts_with(['\n', '\r'])
+                || (after.starts_with([' ', '\t', ']']) && is_last())
         };
         let end = memchr::memchr_iter(b'"', rest.as_bytes()).find(closes);
         let end = end.ok_or_else(|| invalid(self.at, "a string opens here but never closes"))?;

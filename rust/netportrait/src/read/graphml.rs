@@ -15,11 +15,17 @@ struct Reader<'a> {
     edge_keys: HashMap<String, String>,
     /// The key of the nodes' names.
     name_key: Option<String>,
+    /// Those of their sides.
+    side_keys: Vec<String>,
 }
 
 pub(super) fn read(text: &str, options: &ReadOptions, progress: Progress) -> Parsed<Content> {
-    let mut reader =
-        Reader { graph: Declared::new(options), edge_keys: HashMap::default(), name_key: None };
+    let mut reader = Reader {
+        graph: Declared::new(options),
+        edge_keys: HashMap::default(),
+        name_key: None,
+        side_keys: Vec::new(),
+    };
     Xml::new(text, progress).document(|xml, element| match element.name() {
         "key" => reader.key(xml, element),
         "graph" => reader.graph(xml, element),
@@ -36,6 +42,9 @@ impl<'a> Reader<'a> {
         let applies = |kind| domain.as_deref().is_none_or(|domain| [kind, "all"].contains(&domain));
         if applies("node") && (name == "name" || (name == "label" && self.name_key.is_none())) {
             self.name_key = Some(id.to_string());
+        }
+        if applies("node") && self.graph.is_side(&name) {
+            self.side_keys.push(id.to_string());
         }
         while let Some(child) = xml.child()? {
             if child.name() == "default" && applies("edge") {
@@ -68,19 +77,23 @@ impl<'a> Reader<'a> {
     fn node(&mut self, xml: &mut Xml<'a>, element: &Element) -> Parsed<()> {
         let [id] = element.get(["id"])?;
         self.graph.push_node(&element.need("id", id)?, element.at);
-        let mut nameable = self.name_key.is_some();
+        // The data of a node that holds a graph could be taken for that of the last node in it.
+        let mut is_last = self.name_key.is_some() || !self.side_keys.is_empty();
         while let Some(child) = xml.child()? {
-            match child.name() {
-                "graph" => {
-                    nameable = false;
+            match (child.name(), is_last) {
+                ("graph", _) => {
+                    is_last = false;
                     self.graph(xml, &child)?;
                 }
-                "data"
-                    if nameable
-                        && child.get(["key"])?[0].as_deref() == self.name_key.as_deref() =>
-                {
-                    self.graph.name_node(&xml.text()?);
-                }
+                ("data", true) => match &child.get(["key"])?[0] {
+                    Some(key) if self.name_key.as_deref() == Some(key) => {
+                        self.graph.name_node(&xml.text()?)
+                    }
+                    Some(key) if self.side_keys.iter().any(|side| side == key) => {
+                        self.graph.set_side(&xml.text()?)
+                    }
+                    _ => xml.skip()?,
+                },
                 _ => xml.skip()?,
             }
         }
@@ -90,19 +103,29 @@ impl<'a> Reader<'a> {
     fn edge(&mut self, xml: &mut Xml<'a>, element: &Element, default: Option<bool>) -> Parsed<()> {
         let [source, target, directed] = element.get(["source", "target", "directed"])?;
         let ends = [element.need("source", source)?, element.need("target", target)?];
-        let picker = &mut self.graph.picker;
+        let directed = directed.map(|flag| flag.eq_ignore_ascii_case("true") || flag == "1");
+        let push = |graph: &mut Declared| {
+            graph.push_edge([&ends[0], &ends[1]], directed.or(default), element.at)
+        };
+        let mut is_pushed = false;
         while let Some(child) = xml.child()? {
-            if picker.is_needed()
+            if child.name() == "graph" {
+                // It comes after the edge's data, and has edges of its own.
+                if !std::mem::replace(&mut is_pushed, true) {
+                    push(&mut self.graph)?;
+                }
+                self.graph(xml, &child)?;
+            } else if self.graph.picker.is_needed()
                 && child.name() == "data"
+                && !is_pushed
                 && let [Some(key)] = child.get(["key"])?
             {
                 let name = self.edge_keys.get(&*key).map_or(&*key, |name| name);
-                picker.offer(name, xml.text()?);
+                self.graph.picker.offer(name, xml.text()?);
             } else {
                 xml.skip()?;
             }
         }
-        let directed = directed.map(|flag| flag.eq_ignore_ascii_case("true") || flag == "1");
-        self.graph.push_edge([&ends[0], &ends[1]], directed.or(default), element.at)
+        if is_pushed { Ok(()) } else { push(&mut self.graph) }
     }
 }

@@ -2,10 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::content::{Content, Edges};
-use super::fault::Parsed;
-use super::labels::{Labels, Names};
-use super::{Collection, MAX_CUMULATIVE_EDGES, Network, ReadOptions, windows};
+use super::content::{Content, Edges, Nodes};
+use super::fault::{Fault, Parsed};
+use super::labels::Names;
+use super::{Case, Collection, MAX_CUMULATIVE_EDGES, Network, ReadOptions, check_memory, windows};
+use crate::error::{Hint, Message};
 use crate::graph::Rows;
 use crate::{Error, Progress, Result};
 
@@ -16,7 +17,13 @@ pub(super) fn split(
 ) -> Parsed<Collection> {
     let (mut edges, nodes) = match content {
         Content::Edges(edges, nodes) if edges.groups.len() == edges.ends.len() => (edges, nodes),
-        _ => return Err(Error::invalid("this format has no columns for by=").into()),
+        _ => {
+            return Err(Error::invalid(Message::fill(
+                "this format has no columns for {}",
+                [Hint::any("by")],
+            ))
+            .into());
+        }
     };
     let mut groups = std::mem::take(&mut edges.groups);
     let values = edges.group_names.number(&mut groups, progress)?;
@@ -24,6 +31,12 @@ pub(super) fn split(
         let mut places = edges.group_names.texts().zip(&edges.group_places);
         places.find_map(|(name, &at)| (name == value).then_some(at))
     };
+    // Short codes, such as the genotypes `Aa` and `aa`, differ by their case.
+    let are_codes = edges.group_names.texts().all(|name| name.chars().count() <= 2);
+    let case = options.case.or(are_codes.then_some(Case::Keep));
+    let values = values
+        .with_case(case, &mut groups)
+        .map_err(|fault| Fault { at: fault.name.as_deref().and_then(place), ..fault })?;
     let (labels, graph_of) = windows::arrange(values, options, place, progress)?;
     let rows = groups.iter().map(|&value| graph_of[value as usize]).zip(0..);
     let rows = Rows::<u32>::group(labels.len(), rows);
@@ -37,11 +50,20 @@ pub(super) fn split(
     if options.cumulative && total > MAX_CUMULATIVE_EDGES {
         return Err(Error::too_large(format!(
             "the {} cumulative graphs would hold {total} edges, and the limit is \
-             {MAX_CUMULATIVE_EDGES}; pass a wider window=",
+             {MAX_CUMULATIVE_EDGES}",
             labels.len()
         ))
+        .advise("pass a wider {}", [Hint::any("window")])
         .into());
     }
+    let (len, node_bytes) = (nodes.labels.len(), 4 + nodes.labels.bytes_each());
+    let edge_bytes = if options.weight.is_wanted() { 24 } else { 8 };
+    let bytes =
+        |rows: usize| 512 + len.min(2 * rows) * node_bytes + rows.min(len * len) * edge_bytes;
+    check_memory(
+        graphs.clone().map(|graph| bytes(rows_of(graph).len()) as u128).sum(),
+        "the set of graphs",
+    )?;
     let directed = edges.is_directed(options);
     let networks = graphs.into_par_iter().map(|graph| {
         let rows = rows_of(graph);
@@ -54,7 +76,7 @@ pub(super) fn split(
 
 fn on_own_nodes(
     mut edges: Edges,
-    nodes: &Labels,
+    nodes: &Nodes,
     directed: bool,
     options: &ReadOptions,
     progress: Progress,

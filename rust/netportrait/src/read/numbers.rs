@@ -2,6 +2,7 @@
 
 use super::ReadOptions;
 use super::fault::{Parsed, Quoted, ambiguous, invalid};
+use crate::error::Hint;
 
 /// How many values [`small_integer`] can have.
 pub(super) const SMALL_INTEGERS: u32 = 1_000_000_000;
@@ -19,15 +20,15 @@ pub(super) fn small_integer(text: &str) -> Option<u32> {
     })
 }
 
-/// The value and the length of the [`small_integer`] of up to seven digits that `bytes` start with.
-/// It works on all eight bytes at once, since a loop would mispredict its end in every field.
+/// The value and the length of the digits, up to eight, that `bytes` start with, unless the first
+/// is a needless zero. It works on all bytes at once, since a loop would mispredict its end.
 #[inline(always)]
 pub(super) fn leading_integer(bytes: [u8; 8]) -> Option<(u32, usize)> {
     const EACH: u64 = u64::from_ne_bytes([1; 8]);
     let digits = u64::from_le_bytes(bytes) ^ (0x30 * EACH);
     let others = (digits | digits.wrapping_add(0x76 * EACH)) & (0x80 * EACH);
     let len = others.trailing_zeros() as usize / 8;
-    if len == 0 || len == 8 || (bytes[0] == b'0' && len > 1) {
+    if len == 0 || (bytes[0] == b'0' && len > 1) {
         return None;
     }
     // Neighbouring digits join into pairs, those into fours, and those into the number.
@@ -63,9 +64,13 @@ pub(super) fn is_number(text: &str) -> bool {
     any_number(text).is_some()
 }
 
+pub(super) fn is_fraction(text: &str) -> bool {
+    any_number(text).is_some_and(|number| number.fract().abs() > 0.0)
+}
+
 /// Whether this is how a program writes that a value is missing.
 pub(super) fn is_missing(text: &str) -> bool {
-    let spellings = ["", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "-"];
+    let spellings = ["", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "-", "\\N"];
     spellings.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
@@ -113,10 +118,10 @@ impl Decimal {
                 _ if !is_number(text) => invalid(at, format!(
                     "{subject}, which is not a plain number"
                 )),
-                Self::Point => ambiguous(at, format!(
-                    "{subject}; pass decimal=\",\" if the comma is a decimal mark, or remove it \
-                     if it separates thousands"
-                )),
+                Self::Point => ambiguous(at, subject).advise(
+                    "pass {} if the comma is a decimal mark, or remove it if it separates thousands",
+                    [Hint::text("decimal", ",")],
+                ),
                 Self::Comma => ambiguous(at, format!(
                     "{subject}, but the file has decimal commas; use one decimal mark, and none \
                      between thousands"

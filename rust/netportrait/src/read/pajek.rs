@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::ReadOptions;
-use super::content::{Content, Edges};
+use super::content::{Content, Edges, Entries, Nodes};
 use super::fault::{Parsed, Quoted, invalid};
 use super::labels::Labels;
 use super::numbers::{Decimal, count, is_number, node_index};
@@ -28,7 +28,10 @@ enum Section {
     Other,
 }
 
-struct Reader {
+struct Reader<'a> {
+    options: &'a ReadOptions,
+    /// How many sections have edges, and how many of those are matrices.
+    sections: [usize; 2],
     section: Section,
     /// The number of nodes and, in a two-mode network, of those in the first mode.
     size: Option<(usize, usize)>,
@@ -39,26 +42,48 @@ struct Reader {
 
 pub(super) fn read(text: &str, options: &ReadOptions, progress: Progress) -> Parsed<Content> {
     let mut reader = Reader {
+        options,
+        sections: [0; 2],
         section: Section::Title,
         size: None,
         names: Vec::new(),
-        weighted: options.weight.unnamed("a Pajek file")?,
+        weighted: options.weight.unnamed("a Pajek file")? || options.is_probe,
         edges: Edges::default(),
     };
     let mut records = Records::new(text, BLANKS, "%#").starting(0, progress);
+    records.has_backslashes = true;
     while records.advance()? {
-        match records.fields[0].strip_prefix('*') {
-            Some(keyword) => reader.open(keyword, &records.fields[1..], text, records.at)?,
-            None => reader.row(&records.fields, records.at)?,
+        match records.row.fields[0].strip_prefix('*') {
+            Some(keyword) => {
+                reader.open(keyword, &records.row.fields[1..], text, records.row.at)?
+            }
+            None => reader.row(&records.row.fields, records.row.at)?,
         }
     }
-    reader.close(records.at)?;
-    let (nodes, _) = reader.size.ok_or_else(|| invalid(0, "expected *Vertices"))?;
-    let labels = Labels::if_complete(reader.names, nodes);
-    Ok(reader.edges.with_labels(labels.unwrap_or_else(|| Labels::counting_from(1, nodes))))
+    reader.close(records.row.at)?;
+    let (nodes, first_mode) = reader.size.ok_or_else(|| invalid(0, "expected *Vertices"))?;
+    let sides =
+        (first_mode > 0).then(|| (0..nodes).map(|node| node >= first_mode).collect::<Vec<_>>());
+    let labels = Labels::if_complete(reader.names, nodes, sides.as_deref());
+    let (labels, edges) = (labels.unwrap_or_else(|| Labels::counting_from(1, nodes)), reader.edges);
+    if reader.sections == [1, 1]
+        && sides.is_none()
+        && options.weight.is_wanted()
+        && options.bipartite != Some(true)
+    {
+        // The diagonal of a matrix tells what its weights are.
+        let entries = Entries {
+            positions: edges.ends,
+            values: edges.weights,
+            directed: true,
+            ..Entries::default()
+        };
+        return Ok(Content::Matrix(entries, labels));
+    }
+    Ok(edges.with_nodes(Nodes { labels, sides }))
 }
 
-impl Reader {
+impl Reader<'_> {
     fn open(&mut self, keyword: &str, rest: &[Cow<str>], text: &str, at: usize) -> Parsed<()> {
         self.close(at)?;
         self.section = match (&*keyword.to_ascii_lowercase(), self.size) {
@@ -75,7 +100,7 @@ impl Reader {
             ("network" | "vertices", Some(_)) => {
                 return Err(invalid(at, "a second network starts here; save each in its own file"));
             }
-            ("partition" | "vector" | "permutation" | "cluster", _) => Section::Other,
+            ("partition" | "vector" | "permutation" | "cluster" | "hierarchy", _) => Section::Other,
             (_, None) => return Err(invalid(at, "expected *Vertices")),
             ("edges", _) => Section::Pairs { directed: false },
             ("arcs", _) => Section::Pairs { directed: true },
@@ -84,6 +109,11 @@ impl Reader {
             ("matrix", _) => Section::Matrix { row: 0 },
             _ => return Err(invalid(at, format!("unknown section {}", Quoted(keyword)))),
         };
+        let is_matrix = matches!(self.section, Section::Matrix { .. });
+        self.sections[0] += usize::from(
+            is_matrix || matches!(self.section, Section::Pairs { .. } | Section::Lists { .. }),
+        );
+        self.sections[1] += usize::from(is_matrix);
         Ok(())
     }
 
@@ -128,6 +158,8 @@ impl Reader {
             }
             (Section::Pairs { .. }, _) => return Err(invalid(at, "expected two vertices")),
             (Section::Lists { directed }, [source, targets @ ..]) => {
+                // Pajek disregards the sign of a number in a list.
+                let index = |text: &str| index(text.strip_prefix('-').unwrap_or(text));
                 for target in targets {
                     self.push([index(source)?, index(target)?], directed, "1", at)?;
                 }
@@ -149,11 +181,11 @@ impl Reader {
     }
 
     fn push(&mut self, ends: [u32; 2], directed: bool, weight: &str, at: usize) -> Parsed<()> {
-        self.edges.ends.push(ends);
+        self.edges.push_ends(ends)?;
         self.edges.directions.push(Some(directed));
         if self.weighted {
             let [source, target] = ends.map(|end| (end + 1).to_string());
-            self.edges.push_weight(weight, Decimal::Point, [&source, &target], at)?;
+            self.edges.push_weight(weight, Decimal::Point, [&source, &target], self.options, at)?;
         }
         Ok(())
     }

@@ -19,7 +19,7 @@ const SEEDS: [&str; 17] = [
     "\"u\" \"v\" \"w\"\n\"1\" \"x y\" \"b\" 1\n\"2\" \"b\" \"cc\" 1\n",
     "a b {'weight': np.float64(1.5), 't': 3}\nb c {'t': 4, 'weight': 2}\n",
     ",a,b,c\na,0,1,\nb,1,0,2\nc,0,2,0\n",
-    "0 0.5 0\n0.5 0 1\n0 1 0\n",
+    "a,0,0.5,0\nb,0.5,0,1\nc,0,1,0\n",
     "%%MatrixMarket matrix coordinate real symmetric\n% x\n3 3 2\n2 1 0.5\n3 2 1\n",
     "%%MatrixMarket matrix array real symmetric\n3 3\n0\n1\n0\n0\n1\n0\n",
     "*Network n\n*Vertices 3\n1 \"a b\" 0.1\n2 b\n3 c\n*Arcs\n1 2 2 c Red\n*Edgeslist\n2 3\n",
@@ -102,7 +102,7 @@ fn any_options(rng: &mut ChaCha8Rng) -> ReadOptions {
     };
     ReadOptions {
         format: rarely(Format::VARIANTS).map(|name| name.parse().unwrap()),
-        delimiter: rarely(&[" ", ",", "\t", "{", "0"]).and_then(|mark| mark.chars().next()),
+        delimiter: rarely(&[" ", ",", "\t", "{", "|"]).and_then(|mark| mark.chars().next()),
         comments: rarely(&["", "\"", " \n"]),
         skip_rows: rarely(&["1", "12"]).map_or(0, |lines| lines.len()),
         header: rarely(&["", "yes"]).map(|word| !word.is_empty()),
@@ -114,6 +114,9 @@ fn any_options(rng: &mut ChaCha8Rng) -> ReadOptions {
             .or(rarely(&["1ns", "7d", "1mo", "19998y"])),
         cumulative: rarely(&[""]).is_some(),
         date_format: rarely(&["%Y-%m-%d", "%"]),
+        bipartite: rarely(&["", "yes", "yes"]).map(|word| !word.is_empty()),
+        missing: rarely(&["0", "nan", "b"]).map(|marker| vec![marker]),
+        case: rarely(&["keep", "fold"]).map(|name| name.parse().unwrap()),
         weight: rarely(&["t"]).map_or(Weight::Own, Weight::Named),
         ..ReadOptions::default()
     }
@@ -164,10 +167,10 @@ fn damaged_files_give_a_graph_or_an_error() {
         }
         let mut options = any_options(&mut rng);
         if options.by.is_none() {
-            (options.window, options.cumulative) = (None, false);
+            (options.window, options.cumulative, options.date_format) = (None, false, None);
         }
         if rng.random_bool(0.4) {
-            options.weight = Weight::Ignored;
+            options.weight = Weight::Unstated;
         }
         match catch_unwind(AssertUnwindSafe(|| check(&text, &options))) {
             Ok(is_graph) => accepted += u64::from(is_graph),
@@ -179,17 +182,17 @@ fn damaged_files_give_a_graph_or_an_error() {
 
 proptest::proptest! {
     #[test]
-    fn pairs_taken_in_bulk_equal_those_split_one_by_one(text in "(0?[0-9]{1,9}[ \t][0-9]{1,9}(\n|\n|\n|\r\n|\r|é|:|/)){0,30}") {
+    fn pairs_taken_in_bulk_equal_those_split_one_by_one(text in "(0?[0-9]{1,10}[ \t][0-9]{1,10}(\n|\n|\n|\r\n|\r|é|:|/)){0,30}") {
         let rows = |in_bulk: bool| {
             let mut records = records::Records::new(&text, records::BLANKS, "");
             let mut rows = Vec::new();
             while records.advance().unwrap() {
-                rows.push(records.fields.join(" "));
-                let mut pairs = Vec::new();
+                rows.push(records.row.fields.join(" "));
+                let mut edges = content::Edges::default();
                 if in_bulk {
-                    records.take_pairs(&mut pairs).unwrap();
+                    records.take_numbered(records::Third::Absent, &mut edges).unwrap();
                 }
-                rows.extend(pairs.iter().map(|[source, target]| format!("{source} {target}")));
+                rows.extend(edges.ends.iter().map(|[source, target]| format!("{source} {target}")));
             }
             rows
         };

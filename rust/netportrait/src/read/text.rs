@@ -2,30 +2,46 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 use flate2::bufread::MultiGzDecoder;
+use quick_xml::events::Event;
+use rayon::prelude::*;
 
 use super::fault::{Fault, Parsed, invalid};
-use super::{MAX_BYTES, MAX_UNLISTED_NODES, ReadOptions};
+use super::{MAX_BYTES, MAX_UNLISTED_NODES, ReadOptions, check_memory};
+use crate::error::Hint;
+use crate::memory::check_installed;
 use crate::{Error, Portrait, Progress, Result};
 
 /// How much is read between two looks at the [`Progress`].
 const STRIDE: usize = 1 << 20;
 
+/// All threads read a file of this size, and each takes this much at a time.
+const PARALLEL_BYTES: u64 = 1 << 23;
+
 /// How files start that hold no text, and what to do about each.
-const NOT_TEXT: [(&[u8], &str); 8] = [
-    (Portrait::MAGIC, "a saved portrait, not a network; open it with Portrait.load"),
+const NOT_TEXT: [(&[u8], &str); 14] = [
+    (Portrait::MAGIC, "a saved portrait, not a network"),
     (b"PK\x03\x04", "a zip archive or a workbook; unpack it, or save the sheet as CSV"),
     (b"\xd0\xcf\x11\xe0", "a workbook; save the sheet as CSV"),
     (b"BZh91AY", "packed with bzip2; unpack it first"),
     (b"\xfd7zXZ", "packed with xz; unpack it first"),
     (b"\x28\xb5\x2f\xfd", "packed with zstd; unpack it first"),
-    (b"PAR1\x15", "in Parquet format; load it as a data frame, or save it as CSV"),
-    (b"MATLAB ", "in MATLAB's format; load it with scipy.io.loadmat, or save it as CSV"),
+    (b"PAR1\x15", "in Parquet format; save it as CSV"),
+    (b"MATLAB ", "in MATLAB's format; save it as CSV"),
+    (b"\x93NUMPY", "in NumPy's format; save it as CSV"),
+    (b"RDX2\n", FROM_R),
+    (b"RDX3\n", FROM_R),
+    (b"RDA3\n", FROM_R),
+    (b"X\n\0\0\0\x02", FROM_R),
+    (b"X\n\0\0\0\x03", FROM_R),
 ];
+
+const FROM_R: &str = "an R workspace or object, which is not supported; in R, save a table or matrix \
+    with write.csv, or a graph with igraph's write_graph";
 
 pub(super) struct Text {
     pub name: String,
@@ -38,7 +54,11 @@ impl Text {
         let failed = |source| Error::Io { path: path.into(), source };
         let file = File::open(path).map_err(failed)?;
         let size = file.metadata().map_err(failed)?.len();
-        let bytes = read_all(file, size, &name, failed, progress)?;
+        let is_large = (PARALLEL_BYTES..=MAX_BYTES).contains(&size);
+        let bytes = match is_large {
+            true => read_in_parts(path, size as usize, progress)?,
+            false => read_all(file, size, &name, failed, progress)?,
+        };
         Self::new(name, bytes.into(), options, progress)
     }
 
@@ -58,28 +78,40 @@ impl Text {
             return Err(refuse(format!("the file is {what}")));
         }
         let encoding = match &options.encoding {
-            None => UTF_8,
+            None => declared_encoding(&bytes).unwrap_or(UTF_8),
             Some(label) => Encoding::for_label(label.as_bytes()).ok_or_else(|| {
                 refuse(format!("unknown encoding {label:?}; try \"windows-1252\""))
             })?,
         };
-        let (content, encoding, malformed) = encoding.decode(&bytes);
-        let content = match content {
-            // Plain UTF-8 keeps its buffer, which halves the memory that a large file takes.
-            Cow::Borrowed(same) if same.len() == bytes.len() => {
-                String::from_utf8(bytes.into_owned()).expect("the text was just decoded")
+        // Plain UTF-8 keeps its buffer, which halves the memory that a large file takes.
+        let is_plain = encoding == UTF_8 && Encoding::for_bom(&bytes).is_none();
+        check_memory(
+            if matches!(bytes, Cow::Owned(_)) { 0 } else { bytes.len() as u128 },
+            "the text of the file",
+        )?;
+        let plain = if is_plain {
+            String::from_utf8(bytes.into_owned()).map_err(|error| error.into_bytes().into())
+        } else {
+            Err(bytes)
+        };
+        let (content, encoding, malformed) = match plain {
+            Ok(content) => (content, encoding, false),
+            Err(bytes) => {
+                check_memory(3 * bytes.len() as u128, "the text of the file")?;
+                let (content, encoding, malformed) = encoding.decode(&bytes);
+                (content.into_owned(), encoding, malformed)
             }
-            content => content.into_owned(),
         };
         let text = Self { name, content };
         let bad = malformed.then(|| text.content.find('\u{fffd}')).flatten();
-        if let Some(at) = bad.or_else(|| memchr::memchr(0, text.content.as_bytes())) {
-            let message = format!(
-                "the line has a NUL or is not {} text; name any other encoding, as in \
-                 encoding=\"windows-1252\"",
-                encoding.name()
+        if let Some(at) =
+            bad.or_else(|| find(text.content.as_bytes(), |part| memchr::memchr(0, part)))
+        {
+            let cause = format!("the line has a NUL or is not {} text", encoding.name());
+            let hint = Hint::text("encoding", "windows-1252");
+            return Err(
+                text.locate(invalid(at, cause).advise("name any other encoding, as in {}", [hint]))
             );
-            return Err(text.locate(invalid(at, message)));
         }
         progress.advance(1.0)?;
         Ok(text)
@@ -93,6 +125,32 @@ impl Text {
         });
         fault.in_file(&self.name, line)
     }
+}
+
+fn read_in_parts(path: &Path, size: usize, progress: Progress) -> Result<Vec<u8>> {
+    let (what, part) = ("the text of the file", PARALLEL_BYTES as usize);
+    check_installed(size as u128, what)?;
+    // Zeroed memory is not touched until a thread reads into it.
+    let mut bytes = bytemuck::try_zeroed_vec(size)
+        .map_err(|()| Error::OutOfMemory { what, bytes: size as u128 })?;
+    bytes.par_chunks_mut(part).enumerate().try_for_each(|(index, bytes)| {
+        let mut read = || {
+            let mut file = File::open(path)?;
+            file.seek(SeekFrom::Start((index * part) as u64))?;
+            file.read_exact(bytes)
+        };
+        read().map_err(|source| Error::Io { path: path.into(), source })?;
+        progress.check()
+    })?;
+    Ok(bytes)
+}
+
+/// The encoding that an XML declaration names.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let mut reader = quick_xml::Reader::from_reader(bytes.starts_with(b"<?xml").then_some(bytes)?);
+    let Ok(Event::Decl(declaration)) = reader.read_event() else { return None };
+    // A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+    Some(Encoding::for_label(declaration.encoding()?.ok()?.as_bytes())?.output_encoding())
 }
 
 fn read_all(
@@ -154,6 +212,12 @@ pub(super) fn check_declared(nodes: usize, text: &str, at: usize) -> Parsed<()> 
     let message =
         format!("{nodes} nodes are declared; the limit for a file of this size is {limit}");
     Err(Fault::new(at, Error::too_large(message)))
+}
+
+/// The first place that `search` finds in any part of `bytes`, on all threads.
+pub(super) fn find(bytes: &[u8], search: impl Fn(&[u8]) -> Option<usize> + Sync) -> Option<usize> {
+    let parts = bytes.par_chunks(STRIDE).enumerate();
+    parts.find_map_first(|(index, part)| Some(index * STRIDE + search(part)?))
 }
 
 /// Where the line that holds `at` ends.

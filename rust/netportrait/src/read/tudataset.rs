@@ -12,7 +12,9 @@ use super::numbers::node_index;
 use super::records::Records;
 use super::text::Text;
 use super::{Collection, ReadOptions, Reading};
+use crate::error::Hint;
 use crate::graph::Rows;
+use crate::memory::try_reserve;
 use crate::{Error, Progress, Result};
 
 /// The files of edges and of indicators.
@@ -38,8 +40,11 @@ pub fn read_tudataset(
 ) -> Result<Reading<Collection>> {
     let refuse = |why: &str| Error::invalid(format!("{}: {why}", folder.display()));
     let [edges, indicator] = files(folder).ok_or_else(|| refuse("this is no TUDataset"))?;
-    if options.weight.is_wanted() || options.by.is_some() || options.cumulative {
-        return Err(refuse("a TUDataset takes no weight=, by= or cumulative="));
+    options.check()?;
+    options.check_only(&[], "a TUDataset")?;
+    if options.weight.is_wanted() || options.by.is_some() {
+        return Err(refuse("a TUDataset has no weights or layers")
+            .advise("leave out {} and {}", ["weight", "by"].map(Hint::any)));
     }
     let step = progress.each_of(5);
 
@@ -59,11 +64,12 @@ pub fn read_tudataset(
     let networks = (0..labels.len() as u32).into_par_iter().map(|graph| {
         step.each_of(labels.len()).advance(1.0)?;
         let nodes = members[graph].iter().map(|&node| i64::from(node) + 1).collect();
-        let edges = Edges { ends: edges[graph].to_vec(), ..Edges::default() };
-        edges.build(Labels::Integers(nodes), options.directed == Some(true), options, progress)
+        let mut own = Edges::default();
+        own.ends = edges[graph].to_vec();
+        own.build(Labels::Integers(nodes).into(), options.directed == Some(true), options, progress)
     });
     let networks = networks.collect::<Result<_>>()?;
-    Ok(Reading { value: Collection { labels, networks }, description: "TUDataset".into() })
+    Ok(Reading::new(Collection { labels, networks }, "TUDataset"))
 }
 
 /// The graphs' labels, and the index of each node's graph.
@@ -71,9 +77,10 @@ fn read_indicator(text: &str, progress: Progress) -> Parsed<(Labels, Vec<u32>)> 
     let mut records = Records::new(text, b',', "").starting(0, progress);
     let (mut names, mut graphs) = (Names::default(), Vec::new());
     while records.advance()? {
-        let [graph] = &records.fields[..] else {
-            return Err(invalid(records.at, "expected the number of one graph"));
+        let [graph] = &records.row.fields[..] else {
+            return Err(invalid(records.row.at, "expected the number of one graph"));
         };
+        try_reserve(&mut graphs, 1, "the nodes")?;
         graphs.push(names.key(graph));
     }
     Ok((names.number(&mut graphs, progress)?, graphs))
@@ -83,14 +90,15 @@ fn read_edges(text: &str, graph_of: &[u32], progress: Progress) -> Parsed<Vec<[u
     let mut records = Records::new(text, b',', "").starting(0, progress);
     let mut edges = Vec::new();
     while records.advance()? {
-        let index = |text: &str| node_index(text, graph_of.len(), records.at);
-        let [source, target] = &records.fields[..] else {
-            return Err(invalid(records.at, "expected two nodes with a comma between them"));
+        let index = |text: &str| node_index(text, graph_of.len(), records.row.at);
+        let [source, target] = &records.row.fields[..] else {
+            return Err(invalid(records.row.at, "expected two nodes with a comma between them"));
         };
         let ends = [index(source)?, index(target)?];
         if graph_of[ends[0] as usize] != graph_of[ends[1] as usize] {
-            return Err(invalid(records.at, "the edge joins nodes of two different graphs"));
+            return Err(invalid(records.row.at, "the edge joins nodes of two different graphs"));
         }
+        try_reserve(&mut edges, 1, "the list of edges")?;
         edges.push(ends);
     }
     Ok(edges)

@@ -2,20 +2,23 @@
 
 use std::cmp::Ordering;
 
-use foldhash::HashMap;
 use jiff::civil::{Date, DateTime};
 use jiff::fmt::strtime;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Span, Timestamp, ToSpan};
 
-use super::ReadOptions;
 use super::fault::{Fault, Parsed, Quoted};
 use super::labels::Labels;
 use super::numbers::{Decimal, float};
+use super::{ReadOptions, TimeUnit};
+use crate::error::Hint;
 use crate::{Error, Progress, Result};
 
 /// How many times are sorted between two looks at the [`Progress`].
 const SORT_STRIDE: usize = 1 << 17;
+
+/// In seconds since 1970 this is the year 5138, and in milliseconds 1973.
+const MAX_SECONDS: f64 = 1e11;
 
 /// The labels of the graphs in their order, and the index of the graph for each of `values`.
 /// `place` finds a value in the file.
@@ -40,43 +43,41 @@ pub(super) fn arrange(
             Ok(times) if as_layers && times.ranked(progress)?.0.len() == texts.len() => times,
             // Layers that are no times, or that only their spelling tells apart, stay as they come.
             _ if as_layers => {
-                check_case(texts, place)?;
                 let order = (0..texts.len() as u32).collect();
                 return Ok((values, order));
             }
             Ok(times) => times,
             Err(text) => {
-                let expected = match &options.date_format {
-                    Some(format) => format!("does not fit the date format {format:?}"),
-                    None => "is neither a number nor a date like 2024-01-31; for other dates \
-                             pass their layout, as in date_format=\"%d/%m/%Y\""
-                        .into(),
+                let error = match &options.date_format {
+                    Some(format) => Error::invalid(format!(
+                        "the time {} does not fit the date format {format:?}",
+                        Quoted(text)
+                    )),
+                    None => Error::invalid(format!(
+                        "the time {} is neither a number nor a date like 2024-01-31",
+                        Quoted(text)
+                    ))
+                    .advise(
+                        "for other dates pass their layout, as in {}",
+                        [Hint::text("date_format", "%d/%m/%Y")],
+                    ),
                 };
-                let error = Error::invalid(format!("the time {} {expected}", Quoted(text)));
-                return Err(Fault { at: place(text), error: error.into() });
+                return Err(Fault { at: place(text), ..error.into() });
             }
         },
     };
+    let is_timed = matches!(window, Some(Window::Fixed(_))) && !matches!(times, Times::Dates(_));
+    if options.time_unit.is_some() && !is_timed {
+        return Err(Error::bad_option(
+            "time_unit",
+            "needs times that are numbers, and a duration as the window",
+        )
+        .into());
+    }
     Ok(match window {
-        Some(window) => times.starts(window, progress)?.ranked(progress)?,
+        Some(window) => times.starts(window, options.time_unit, progress)?.ranked(progress)?,
         None => times.ranked(progress)?,
     })
-}
-
-/// Refuses `bus` beside `BUS`. Short codes, such as the genotypes `Aa` and `aa`, may differ so.
-fn check_case(layers: &[String], place: impl Fn(&str) -> Option<usize>) -> Parsed<()> {
-    let mut spellings = HashMap::default();
-    for layer in layers.iter().filter(|layer| layer.chars().count() > 2) {
-        if let Some(other) = spellings.insert(layer.to_lowercase(), layer) {
-            let error = Error::ambiguous(format!(
-                "the layers {} and {} differ only in letter case; spell them alike, or rename one",
-                Quoted(other),
-                Quoted(layer)
-            ));
-            return Err(Fault { at: place(layer), error: error.into() });
-        }
-    }
-    Ok(())
 }
 
 /// Maps `values`, unless the work is cancelled.
@@ -143,27 +144,47 @@ impl Times {
         progress.check().map(|()| times)
     }
 
+    fn are_past(&self, limit: f64) -> bool {
+        match self {
+            Self::Integers(times) => times.iter().any(|&time| time as f64 > limit),
+            Self::Numbers(times) => times.iter().any(|&time| time > limit),
+            Self::Dates(_) => false,
+        }
+    }
+
     /// The start of each time's window.
-    fn starts(self, window: Window, progress: Progress) -> Result<Self> {
-        let refuse = |message: &str| Err(Error::invalid(message));
+    fn starts(self, window: Window, unit: Option<TimeUnit>, progress: Progress) -> Result<Self> {
         match (self, window) {
             (Self::Dates(_), Window::Width(_)) => {
-                refuse("the times are dates, so the window needs a unit, as in window=\"7d\"")
+                Err(Error::invalid("the times are dates, so the window needs a unit")
+                    .advise("pass one as in {}", [Hint::text("window", "7d")]))
             }
             (Self::Dates(dates), window) => date_starts(&dates, window, progress).map(Self::Dates),
             (_, Window::Months(_)) => {
-                refuse("the times are numbers, which have no months; pass a number as window=")
+                Err(Error::invalid("the times are numbers, which have no months")
+                    .advise("pass a number as {}", [Hint::any("window")]))
+            }
+            (numbers, Window::Fixed(_)) if unit.is_none() && numbers.are_past(MAX_SECONDS) => {
+                let units = [TimeUnit::Milliseconds, TimeUnit::Microseconds, TimeUnit::Nanoseconds];
+                Err(Error::ambiguous("the times are too large for seconds")
+                    .advise("pass {}, {} or {}", units.map(|unit| Hint::choice("time_unit", unit))))
             }
             (numbers, Window::Fixed(duration)) => {
-                let starts = numbers.starts(Window::Width(duration.as_secs_f64()), progress)?;
-                if starts.ranked(progress)?.0.len() != 1 {
+                let nanoseconds = match unit.unwrap_or(TimeUnit::Seconds) {
+                    TimeUnit::Seconds => 1e9,
+                    TimeUnit::Milliseconds => 1e6,
+                    TimeUnit::Microseconds => 1e3,
+                    TimeUnit::Nanoseconds => 1.0,
+                };
+                let width = Window::Width(duration.as_nanos() as f64 / nanoseconds);
+                let starts = numbers.starts(width, None, progress)?;
+                if unit.is_some() || starts.ranked(progress)?.0.len() != 1 {
                     return Ok(starts);
                 }
-                refuse(
-                    "the times are numbers, and taken as seconds they all fall into one \
-                        window; pass a number in their own unit as window=, or date_format= if \
-                        they are dates",
-                )
+                Err(Error::ambiguous("the times are numbers, and taken as seconds they all fall into one window").advise(
+                    "pass {} if they are seconds, a number in their own unit as {}, or {} if they are dates",
+                    [Hint::choice("time_unit", TimeUnit::Seconds), Hint::any("window"), Hint::any("date_format")],
+                ))
             }
             (Self::Integers(times), Window::Width(width)) if width.fract() == 0.0 => {
                 let start = |&time: &i64| time.saturating_sub(time.rem_euclid(width as i64));
@@ -171,7 +192,7 @@ impl Times {
             }
             (Self::Integers(times), window) => {
                 Self::Numbers(times.iter().map(|&time| time as f64).collect())
-                    .starts(window, progress)
+                    .starts(window, None, progress)
             }
             (Self::Numbers(times), Window::Width(width)) => {
                 each(&times, progress, |&time| number_start(time, width)).map(Self::Numbers)

@@ -1,111 +1,170 @@
 //! What separates a table's fields, and what its comments declare.
 
+use super::usual_width;
+use crate::error::Hint;
+use crate::read::ReadOptions;
+use crate::read::attributes::direction;
+use crate::read::fault::{Parsed, ambiguous};
 use crate::read::numbers::{float, is_number};
-use crate::read::records::{BLANKS, is_rule};
-use crate::read::text::lines;
+use crate::read::records::{BLANKS, Records, Row, is_rule};
+use crate::read::text::{line_end, lines};
 
-const SAMPLE_LINES: usize = 60;
-const SAMPLE_CHARS: usize = 2000;
+/// The delimiter is found from this many rows, or from those in this many bytes.
+const SAMPLE_ROWS: usize = 60;
+const SAMPLE_BYTES: usize = 1 << 16;
 
-/// The first of tab, semicolon, comma and bar that most lines have outside quotes; else blanks.
-pub(super) fn delimiter(text: &str, comments: &str) -> u8 {
-    let is_row =
-        |line: &&str| !line.starts_with(|first| comments.contains(first)) && !is_rule(line);
-    let has_content = |line: &String| !line.trim_matches([',', ';', '\t', ' ']).is_empty();
-    let rows = lines(text).filter(is_row).map(outline).filter(has_content);
-    let sample: Vec<_> = rows.take(SAMPLE_LINES).collect();
-    // Titles stand at the top.
-    let body = &sample[(sample.len() / 2).min(sample.len().saturating_sub(3))..];
-    let separates = |mark: char| {
-        let having = body.iter().filter(|line| line.contains(mark)).count();
-        // A mark that a header lacks is part of the values, as in `a,b,x;y`.
-        let outvoted = |other: char| {
-            sample.iter().all(|line| line.contains(other))
-                && !sample[0].contains(mark)
-                && sample[0].matches(other).count() >= 2
+#[derive(Default)]
+pub(super) struct Dialect<'a> {
+    /// Where the table starts, below the skipped lines.
+    pub start: usize,
+    pub delimiter: u8,
+    /// The comments above the first row.
+    pub preamble: &'a str,
+    /// Whether each line ends in one of NetworkX's dicts.
+    pub has_dicts: bool,
+}
+
+impl<'a> Dialect<'a> {
+    pub fn of(text: &'a str, options: &ReadOptions) -> Parsed<Self> {
+        let mut start = 0;
+        for _ in 0..options.skip_rows.min(text.len()) {
+            let end = line_end(text, start);
+            start = (end + 1 + usize::from(text[end..].starts_with("\r\n"))).min(text.len());
+        }
+        let is_comment =
+            |line: &&str| line.starts_with(|mark| options.comment_marks().contains(mark));
+        let first =
+            lines(&text[start..]).find(|line| !is_comment(line)).unwrap_or(&text[text.len()..]);
+        let at = first.as_ptr().addr() - text.as_ptr().addr();
+        let dict = ["{'", "{\"", "{}"].iter().filter_map(|opening| first.find(opening)).min();
+        let before_dict = dict
+            .filter(|_| first.ends_with('}') && options.columns.is_none())
+            .and_then(|dict| first[..dict].bytes().next_back())
+            .filter(|byte| b" \t,;|".contains(byte));
+
+        let (preamble, has_dicts) = (&text[start..at], before_dict.is_some());
+        let dialect = Self { start, delimiter: BLANKS, preamble, has_dicts };
+        let delimiter = match options.delimiter.map(|mark| mark as u8).or(before_dict) {
+            Some(delimiter) => delimiter,
+            None if dialect.konect().is_some() => BLANKS,
+            None => find_delimiter(text, at, options)?,
         };
-        2 * having > body.len() && !(mark == ';' && outvoted(','))
+        Ok(Self { delimiter, ..dialect })
+    }
+
+    pub fn records(&self, text: &'a str, options: &ReadOptions) -> Records<'a> {
+        let mut records = Records::new(text, self.delimiter, options.comment_marks());
+        records.has_dicts = self.has_dicts;
+        records.is_drawn = options.header != Some(false)
+            && lines(&text[self.start..]).take(SAMPLE_ROWS).any(is_rule);
+        records
+    }
+
+    pub fn name(&self) -> String {
+        match self.delimiter {
+            BLANKS => "space-separated ".into(),
+            b'\t' => "tab-separated ".into(),
+            b',' => "comma-separated ".into(),
+            b';' => "semicolon-separated ".into(),
+            other => format!("{:?}-separated ", char::from(other)),
+        }
+    }
+
+    /// The first line of a KONECT file: `sym`, `asym` or `bip`, and the kind of weights.
+    pub fn konect(&self) -> Option<[&str; 2]> {
+        let mut words = lines(self.preamble).next()?.strip_prefix('%')?.split_whitespace();
+        let kind = words.next().filter(|kind| ["sym", "asym", "bip"].contains(kind))?;
+        Some([kind, words.next().unwrap_or("")])
+    }
+
+    /// Whether KONECT's first line, or SNAP's `# Directed graph`, says that edges go one way.
+    pub fn direction(&self) -> Option<bool> {
+        self.konect().map(|[kind, _]| kind == "asym").or_else(|| {
+            lines(self.preamble).find_map(|comment| {
+                let mut words = comment.trim_start_matches(['#', '%']).split_whitespace();
+                let directed = direction(words.next()?)?;
+                let noun = words.next().unwrap_or("graph").to_lowercase();
+                (noun.starts_with("graph") || noun.starts_with("network")).then_some(directed)
+            })
+        })
+    }
+
+    /// Whether every row is declared to be an edge.
+    pub fn declares_edges(&self) -> bool {
+        self.has_dicts || self.konect().is_some()
+    }
+}
+
+/// The first of tab, semicolon and comma that splits the most rows alike; else blanks.
+fn find_delimiter(text: &str, start: usize, options: &ReadOptions) -> Parsed<u8> {
+    let opening = &text[start..text.floor_char_boundary(start + SAMPLE_BYTES)];
+    let split = |delimiter: u8| {
+        let mut records = Records::new(text, delimiter, options.comment_marks());
+        records.is_drawn = true;
+        let (mut records, mut rows) = (records.starting(start, crate::Progress::NONE), Vec::new());
+        while (delimiter == BLANKS || opening.contains(char::from(delimiter)))
+            && rows.len() < SAMPLE_ROWS
+            && (rows.len() < 4 || records.end() < start + SAMPLE_BYTES)
+            && records.advance().unwrap_or(false)
+        {
+            rows.push(records.row.clone());
+        }
+        rows
     };
-    let blanks_win = |mark: char| match mark {
-        '\t' => sample.iter().any(|line| has_spaced_numbers(line)),
-        ',' => body.iter().all(|line| !line.contains(',') || has_decimal_commas_only(line)),
-        // Bars also join the parts of an identifier, as in `sp|P04637|P53`.
-        '|' => body.iter().all(|line| {
-            line.split_whitespace().filter(|word| *word != "|" && word.contains('|')).count() > 1
-        }),
+    let splits = [b',', b';', b'\t'].map(|delimiter| (delimiter, split(delimiter)));
+    let (delimiter, rows) = splits.iter().max_by_key(|(_, rows)| agreeing(rows)).expect("three");
+    let (by_blanks, by_bars) = (|| split(BLANKS), split(b'|'));
+    let is_spaced = |row: &Row| match delimiter {
+        b',' => has_decimal_commas_only(&text[row.at..row.end]),
+        b'\t' => row.width == 1 || row.fields.iter().take(2).any(|field| is_two_numbers(field)),
         _ => false,
     };
-    let mark = ['\t', ';', ',', '|'].into_iter().find(|&mark| separates(mark));
-    mark.filter(|&mark| !blanks_win(mark)).map_or(BLANKS, |mark| mark as u8)
-}
-
-/// Whether a rule stands among the first lines.
-pub(super) fn is_drawn(text: &str) -> bool {
-    lines(text).take(SAMPLE_LINES).any(is_rule)
-}
-
-/// The start of a line, without what stands in quotes or in a dict.
-fn outline(line: &str) -> String {
-    // A quote without a partner belongs to a field that spans lines, or to a name.
-    let pairs = line.matches('"').count().is_multiple_of(2);
-    let mut quoted = false;
-    let chars = line.chars().take(SAMPLE_CHARS).filter(|&next| {
-        quoted ^= pairs && next == '"';
-        !quoted
-    });
-    let mut outline: String = chars.collect();
-    if line.ends_with('}')
-        && let Some(dict) = outline.find("{'").or_else(|| outline.find("{\""))
-    {
-        outline.truncate(dict + 1);
+    if agreeing(rows) > 0 {
+        let is_only_quoted = |row: &Row| {
+            let is_bare =
+                |column: usize| !row.is_quoted(column) || row.get(column).starts_with('"');
+            !(0..row.width)
+                .any(|column| is_bare(column) && row.get(column).contains(char::from(*delimiter)))
+        };
+        let blanks_win = match delimiter {
+            b'\t' => rows.iter().any(is_spaced) && agreeing(&by_blanks()) == rows.len(),
+            b',' if rows.iter().all(is_spaced) => true,
+            _ if opening.contains('"') => Some(by_blanks())
+                .is_some_and(|rows| agreeing(&rows) > 0 && rows.iter().all(is_only_quoted)),
+            _ => false,
+        };
+        return Ok(if blanks_win { BLANKS } else { *delimiter });
     }
-    outline
+    if agreeing(&by_bars) > 0
+        && (agreeing(&by_bars) > agreeing(&by_blanks()) || opening.contains(" | "))
+    {
+        return Err(ambiguous(start, "the rows have bars, which may separate their fields")
+            .advise(
+                "pass {}, or {} if they belong to the names",
+                ["|", " "].map(|mark| Hint::text("delimiter", mark)),
+            ));
+    }
+    Ok(BLANKS)
 }
 
-/// As in `1 2<tab>0.5`.
-fn has_spaced_numbers(line: &str) -> bool {
-    line.split('\t').take(2).any(|field| {
-        field.trim().contains(' ') && field.split_whitespace().all(|word| float(word).is_some())
-    })
+/// How many rows have the usual number of fields, two or more. None count unless most of those in
+/// the lower half do, where no title stands.
+fn agreeing(rows: &[Row]) -> usize {
+    let (width, count) = usual_width(rows.iter().map(|row| row.width).collect());
+    let lower = &rows[(rows.len() / 2).min(rows.len().saturating_sub(3))..];
+    let split = lower.iter().filter(|row| row.width > 1).count();
+    if width > 1 && 2 * split > lower.len() { count } else { 0 }
+}
+
+/// As the first field of `1 2<tab>0.5`.
+fn is_two_numbers(field: &str) -> bool {
+    field.contains(' ') && field.split_whitespace().all(|word| float(word).is_some())
 }
 
 /// As in `a b 0,5`.
 fn has_decimal_commas_only(line: &str) -> bool {
     let words = line.split_whitespace();
+    let mut with_commas = words.clone().filter(|word| word.contains(','));
     let is_decimal = |word: &str| is_number(word) && !word.starts_with(',') && !word.ends_with(',');
-    (words.clone().count() > 2 || words.clone().filter(|word| word.contains(',')).count() == 2)
-        && words.filter(|word| word.contains(',')).all(is_decimal)
-}
-
-pub(super) fn name(delimiter: u8) -> String {
-    match delimiter {
-        BLANKS => "space-separated".into(),
-        b'\t' => "tab-separated".into(),
-        b',' => "comma-separated".into(),
-        b';' => "semicolon-separated".into(),
-        other => format!("{:?}-separated", char::from(other)),
-    }
-}
-
-/// The kind of network on the first line of a KONECT file: `sym`, `asym` or `bip`.
-pub(super) fn konect_kind(preamble: &str) -> Option<&str> {
-    let kind = lines(preamble).next()?.strip_prefix('%')?.split_whitespace().next()?;
-    ["sym", "asym", "bip"].contains(&kind).then_some(kind)
-}
-
-/// Whether KONECT's first line, or SNAP's `# Directed graph`, says that edges go one way.
-pub(super) fn declared_direction(preamble: &str) -> Option<bool> {
-    konect_kind(preamble).map(|kind| kind == "asym").or_else(|| {
-        lines(preamble).find_map(|comment| {
-            let mut words = comment.trim_start_matches(['#', '%']).split_whitespace();
-            let directed = crate::read::attributes::direction(words.next()?)?;
-            let noun = words.next().unwrap_or("graph").to_lowercase();
-            (noun.starts_with("graph") || noun.starts_with("network")).then_some(directed)
-        })
-    })
-}
-
-/// Whether the comments show that the table is a list of edges.
-pub(super) fn declares_edges(preamble: &str) -> bool {
-    konect_kind(preamble).is_some() || preamble.contains("FromNodeId")
+    (words.count() > 2 || with_commas.clone().count() != 1) && with_commas.all(is_decimal)
 }

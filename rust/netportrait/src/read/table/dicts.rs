@@ -1,40 +1,22 @@
 //! NetworkX's edge lists, whose lines end in a Python dict: `a b {'weight': 2.5}`.
 
-use crate::read::ReadOptions;
 use crate::read::attributes::Picker;
 use crate::read::content::Edges;
 use crate::read::fault::{Parsed, invalid};
-use crate::read::records::Records;
+use crate::read::records::Row;
 
-pub(super) fn is_dict(field: &str) -> bool {
-    field.starts_with('{') && field.ends_with('}')
-}
-
-pub(super) fn read(mut records: Records, options: &ReadOptions) -> Parsed<Edges> {
-    let mut edges = Edges::default();
-    let mut picker = Picker::new(options);
-    while records.advance()? {
-        let (ends, dict) = match &records.fields[..] {
-            [source, target] if !source.is_empty() => ([&**source, target], "{}"),
-            [source, target, dict] if is_dict(dict) && !source.is_empty() && !target.is_empty() => {
-                ([&**source, target], &**dict)
-            }
-            _ => {
-                return Err(invalid(records.at, "expected two nodes and a dict of attributes"));
-            }
-        };
-        edges.push(ends[0], ends[1]);
-        if picker.is_needed() {
-            for item in split_outside(&dict[1..dict.len() - 1], ',') {
-                let mut parts = split_outside(item, ':');
-                if let (Some(key), Some(value)) = (parts.next(), parts.next()) {
-                    picker.offer(literal(key), literal(value).to_owned().into());
-                }
-            }
-            picker.assign(&mut edges, ends, records.at)?;
+/// Gives the last of `edges` the attributes in the third field of its row.
+pub(super) fn assign(picker: &mut Picker, row: &Row, edges: &mut Edges) -> Parsed<()> {
+    let dict = row.fields.get(2).map_or(Some(""), |dict| dict.strip_prefix('{')?.strip_suffix('}'));
+    let dict =
+        dict.ok_or_else(|| invalid(row.at, "expected two nodes and a dict of attributes"))?;
+    for item in split_outside(if picker.is_needed() { dict } else { "" }, ',') {
+        let mut parts = split_outside(item, ':');
+        if let (Some(key), Some(value)) = (parts.next(), parts.next()) {
+            picker.offer(literal(key), literal(value).to_owned().into());
         }
     }
-    Ok(edges)
+    picker.assign(edges, [row.get(0), row.get(1)], row.at)
 }
 
 /// Splits at each `mark` that is in no string and no brackets.

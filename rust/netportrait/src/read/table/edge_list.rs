@@ -1,225 +1,245 @@
-//! A table with an edge on each line. A list of numbered nodes is read in parallel parts.
+//! From rows to edges. A long text is read in parallel parts.
 
 use rayon::prelude::*;
 
 use super::header::Header;
-use super::{Roles, Row, Table, columns, dialect, dicts, doubts, first_row, numbered_columns};
+use super::roles::Roles;
+use super::{Body, Table, dicts, ends, questions};
 use crate::Progress;
+use crate::error::Hint;
+use crate::read::attributes::{Picker, direction, side};
 use crate::read::content::{Content, Edges};
-use crate::read::fault::{Fault, Parsed, ambiguous, invalid, listed};
-use crate::read::labels::Names;
+use crate::read::fault::{Fault, Parsed, Quoted, invalid, listed};
+use crate::read::missing::Missing;
 use crate::read::numbers::{Decimal, small_integer};
-use crate::read::records::{BLANKS, Records};
+use crate::read::records::{Records, Row, Third};
 use crate::read::text::line_end;
 
 /// About how much text one task reads.
 const PART_BYTES: usize = 1 << 19;
 
-struct Layout<'a> {
-    roles: Roles,
-    /// The least and the most fields that a row may have.
-    widths: [usize; 2],
-    /// The header, which comes again where files were joined, unless such a row would be an edge.
-    header: Option<&'a [String]>,
+struct Reader<'a> {
+    table: &'a Table<'a>,
+    header: &'a Header,
+    roles: &'a Roles,
+    missing: Missing<'a>,
+    is_two_mode: bool,
 }
 
-/// The edges, and the names of the columns that they came from.
-pub(super) fn read(table: &Table, header: Header, progress: Progress) -> Parsed<(Content, String)> {
-    let rows = &table.sample[header.first_edge..];
-    let start = rows.first().map_or(table.text.len(), |row| row.at);
-    doubts::check_brackets(rows)?;
-    let is_named = header.names.is_some() || table.options.columns.is_some();
-    let has_dict = |row: &Row| row.fields.len() == 3 && dicts::is_dict(row.get(2));
-    let (mut edges, ends, columns) = if !is_named && rows.iter().any(has_dict) {
-        let edges = dicts::read(table.records.starting(start, progress), table.options)?;
-        (edges, [0, 1], "source, target, attributes".into())
-    } else {
-        let layout = Layout::new(table, header.names.as_deref(), rows)?;
-        let edges = layout.read_parts(table, start, rows, progress)?;
-        if let Some(third) = layout.roles.third {
-            let records = table.records.starting(start, progress.part(0.0));
-            columns::check_layers(records, &edges, [layout.roles.ends[1], third])?;
-        }
-        (edges, layout.roles.ends, layout.roles.describe())
-    };
-    edges.directed = dialect::declared_direction(table.preamble);
-    doubts::check_comments(table, &edges, &header, start)?;
-    doubts::check_placeholders(table, &edges, ends, start)?;
-    doubts::check_last_row(table, &edges, start)?;
-    let is_declared = dialect::declares_edges(table.preamble);
-    if !is_declared && table.options.header != Some(false) {
-        numbered_columns::check(table, &header, &edges.ends)?;
-    }
-    if dialect::konect_kind(table.preamble) == Some("bip") {
-        separate_sides(&mut edges, progress)?;
-    }
-    let labels = edges.number(progress)?;
-    if !is_declared && header.names.is_none() && table.options.header.is_none() {
-        first_row::check(table, header.first_edge, &edges.ends, &labels)?;
-    }
-    doubts::check_melted(table, rows, ends, edges.ends.len(), labels.len())?;
-    Ok((edges.with_labels(labels), columns))
+pub(super) fn read(
+    table: &Table,
+    header: &Header,
+    roles: &Roles,
+    progress: Progress,
+) -> Parsed<Content> {
+    let (options, konect) = (table.options, table.dialect.konect());
+    let is_declared = roles.sides.is_some() || konect.is_some_and(|[kind, _]| kind == "bip");
+    let is_two_mode = is_declared || options.bipartite == Some(true);
+    let missing = Missing::new(options, roles.value.is_some());
+    let reader = Reader { table, header, roles, missing, is_two_mode };
+
+    let mut edges = reader.read_all(progress)?;
+    edges.directed = table.dialect.direction();
+    questions::before_numbering(table, header, roles, &edges, progress.part(0.0))?;
+    let case = options.case;
+    let nodes = edges.number(is_two_mode, case, progress).map_err(|fault| reader.locate(fault))?;
+    questions::on_first_row(table, header, roles, &edges, &nodes)?;
+    ends::check(table, header, roles, &edges, &nodes, progress.part(0.0))?;
+    questions::on_zeros(table, header, roles, &edges, &nodes, progress.part(0.0))?;
+    Ok(edges.with_nodes(nodes))
 }
 
-impl<'a> Layout<'a> {
-    fn new(table: &Table, header: Option<&'a [String]>, rows: &[Row]) -> Parsed<Self> {
-        let options = table.options;
-        let at = rows.first().unwrap_or(&table.sample[0]).at;
-        let is_konect = dialect::konect_kind(table.preamble).is_some();
-        let given = options.columns.as_deref().or(header);
-        let names = match given {
-            Some(names) => names.to_vec(),
-            None if table.width > 3 && !is_konect => return Err(unnamed_columns(table.width, at)),
-            None if table.width < 2 => {
-                return Err(invalid(
-                    at,
-                    format!(
-                        "expected two nodes, but found only {}; if something else than spaces, tabs, \
-                     commas or semicolons separates them, pass delimiter=",
-                        listed(&rows[0].fields)
-                    ),
-                ));
-            }
-            None => {
-                let names = ["source", "target", "weight", "time"];
-                names[..if is_konect { 4 } else { 3 }].iter().map(|&name| name.into()).collect()
+impl Reader<'_> {
+    fn read_all(&self, progress: Progress) -> Parsed<Edges> {
+        let (table, roles) = (self.table, self.roles);
+        let rows = &table.head[self.header.first_edge..];
+        let records = match (&table.body, rows.first()) {
+            (_, None) => return Ok(Edges::default()),
+            (Body::Text(records), _) => records,
+            (Body::Frame(frame), _) => {
+                let numbered = self
+                    .is_plain()
+                    .then(|| frame.numbered_edges(roles.ends, roles.weight, table.options));
+                if let Some(edges) = numbered.transpose()?.flatten() {
+                    return Ok(edges);
+                }
+                let (mut edges, mut picker) = (Edges::default(), Picker::new(table.options));
+                let value =
+                    roles.value.filter(|_| roles.weight.is_some() || self.missing.is_stated());
+                let others = [value, roles.group, roles.direction].into_iter().flatten();
+                let columns: Vec<_> =
+                    others.chain(roles.ends).chain(roles.sides.into_iter().flatten()).collect();
+                table.scan(1, &columns, progress, |row| {
+                    self.push(row, &mut edges, &mut picker).map(|()| true)
+                })?;
+                return Ok(edges);
             }
         };
-        let mut roles = Roles::of(&names, options)?;
-        if given.is_none() && !is_konect {
-            roles.third = Some(2);
-        }
-        if let Some(third) = roles.third {
-            columns::check_sample(rows, [roles.ends[0], roles.ends[1], third])?;
-        }
-        if let Some(first) = rows.first() {
-            roles.settle_direction(&first.fields);
-        }
-        if let Some(column) = roles.weight {
-            roles.decimal = Decimal::of(options, rows.iter().map(|row| row.get(column)));
-        }
-        let most = match options.columns {
-            Some(_) if names.len() > table.width && table.delimiter == BLANKS => {
-                return Err(invalid(
-                    at,
-                    format!(
-                        "columns= has {} names, but the rows have {} fields",
-                        names.len(),
-                        table.width
-                    ),
-                ));
-            }
-            Some(_) => names.len().max(table.width).max(header.map_or(0, <[_]>::len)),
-            None => names.len(),
-        };
-        // Between blanks, an absent value shifts those after it.
-        let shifts = table.delimiter == BLANKS && given.is_some() && most > 3;
-        let header = header.filter(|names| !could_be_edge(names, rows));
-        Ok(Self { roles, widths: [if shifts { most } else { 0 }, most], header })
-    }
-
-    fn read_parts(
-        &self,
-        table: &Table,
-        start: usize,
-        rows: &[Row],
-        progress: Progress,
-    ) -> Parsed<Edges> {
-        let text = table.text;
+        let (text, start) = (records.text(), rows[0].at);
         let is_numbered =
-            |row: &Row| self.roles.ends.iter().all(|&end| small_integer(row.get(end)).is_some());
-        // Each part's names are hashed again when it joins the others, which only two halves repay.
-        let part_bytes = match rayon::current_num_threads() {
-            _ if rows.iter().all(is_numbered) => PART_BYTES,
-            1 => text.len(),
-            _ => PART_BYTES.max(text.len() / 2 + 1),
+            |row: &Row| roles.ends_of(row).iter().all(|end| small_integer(end).is_some());
+        // Each part's names are hashed again when it joins the others, so few parts are best.
+        let part_bytes = match rows.iter().all(is_numbered) {
+            true => PART_BYTES,
+            false => PART_BYTES.max(text.len() / rayon::current_num_threads() + 1),
         };
-        // A quoted field may span lines.
-        let splits = memchr::memchr(b'"', &text.as_bytes()[start..]).is_none();
         let mut bounds = vec![start];
-        while let Some(&last) = bounds.last()
-            && splits
-            && last + part_bytes < text.len()
-        {
-            let boundary = (last + part_bytes..).find(|&at| text.is_char_boundary(at));
-            bounds.push(line_end(text, boundary.unwrap_or(text.len())));
+        while let Some(&last) = bounds.last().filter(|&&last| last < text.len()) {
+            bounds.push(line_end(text, text.ceil_char_boundary(last + part_bytes)));
         }
-        bounds.push(text.len());
-
-        let read =
-            |span: &[usize]| self.read_rows(table.records.between(span[0], span[1], progress));
+        let read = |span: &[usize]| self.read_part(records.between(span[0], span[1], progress));
         let parts: Vec<_> = bounds.par_windows(2).map(read).collect();
-        // In order, so that the error is that of the first bad line.
-        let mut parts = parts.into_iter().collect::<Parsed<Vec<_>>>()?.into_iter();
-        let mut edges = parts.next().unwrap_or_default();
-        edges.ends.reserve_exact(parts.as_slice().iter().map(|part| part.ends.len()).sum());
-        for part in parts {
-            progress.check()?;
-            edges.append(part);
+        // A part fails also if it ends inside a quoted field, so one pass goes on from the first
+        // that fails.
+        let mut parts: Vec<_> = parts.into_iter().map_while(Result::ok).collect();
+        if parts.len() + 1 < bounds.len() {
+            parts.push(read(&[bounds[parts.len()], text.len()])?);
         }
-        Ok(edges)
+        Ok(Edges::join(parts, progress)?)
     }
 
-    fn read_rows(&self, mut records: Records) -> Parsed<Edges> {
-        let mut edges = Edges::default();
-        let [least, most] = self.widths;
-        let header_is_pair = self.header.is_some_and(|names| small_integer(&names[0]).is_some());
-        let may_be_pairs = least <= 2 && self.roles.needs_only_a_pair() && !header_is_pair;
+    /// Whether the ends and the weight are all that a row can say.
+    fn is_plain(&self) -> bool {
+        let Roles { group, direction, sides, .. } = *self.roles;
+        group.or(direction).is_none() && sides.is_none() && !self.missing.is_stated()
+    }
+
+    fn read_part(&self, mut records: Records) -> Parsed<Edges> {
+        let (table, roles) = (self.table, self.roles);
+        let (mut edges, mut picker) = (Edges::default(), Picker::new(table.options));
+        let third = match roles.weight {
+            None if table.width == 2 => Some(Third::Absent),
+            None if table.width == 3 => Some(Third::Ignored),
+            Some(2) if table.width == 3 && roles.decimal == Decimal::Point => Some(Third::Weight),
+            _ => None,
+        };
+        let third = third.filter(|_| {
+            let is_repeatable =
+                self.header.repeat.iter().any(|names| small_integer(&names[0]).is_some());
+            self.is_plain()
+                && roles.ends == [0, 1]
+                && !b".+-".contains(&table.dialect.delimiter)
+                && !table.dialect.has_dicts
+                && !is_repeatable
+                && (roles.widths[0]..=roles.widths[1]).contains(&table.width)
+        });
+        edges.make_room(records.lines_left().min(PART_BYTES), roles.weight.is_some())?;
         while records.advance()? {
-            let fields = &records.fields;
-            if self.header.is_some_and(|names| *fields == names) {
-                continue;
-            }
-            if !(least..=most).contains(&fields.len()) {
-                return Err(invalid(
-                    records.at,
-                    format!(
-                        "the row {} has {} fields, but the table has {most} columns; quote any value \
-                     that holds the delimiter, and give comments a line of their own",
-                        listed(fields),
-                        fields.len()
-                    ),
-                ));
-            }
-            self.roles.push(fields, &mut edges, records.at)?;
-            if may_be_pairs {
-                records.take_pairs(&mut edges.ends)?;
+            self.push(&records.row, &mut edges, &mut picker)?;
+            if let Some(third) = third {
+                records.take_numbered(third, &mut edges)?;
             }
         }
         Ok(edges)
     }
-}
 
-/// Whether a header is made of what the other rows hold, as `0,1` is above numbered nodes.
-fn could_be_edge(names: &[String], rows: &[Row]) -> bool {
-    let others = || rows.iter().filter(|row| row.fields != names);
-    let is_integer = |text: &str| small_integer(text).is_some();
-    let is_node = |name: &String| others().any(|row| [row.get(0), row.get(1)].contains(&&**name));
-    names.iter().all(is_node)
-        || (names.iter().all(|name| is_integer(name))
-            && others().all(|row| is_integer(row.get(0)) && is_integer(row.get(1))))
-}
+    #[inline(always)]
+    fn push(&self, row: &Row, edges: &mut Edges, picker: &mut Picker) -> Parsed<()> {
+        let (roles, options, at) = (self.roles, self.table.options, row.at);
+        if self.header.repeat.as_ref().is_some_and(|names| row.fields == *names) {
+            return Ok(());
+        }
+        let ends = roles.ends_of(row);
+        let is_absent =
+            |end: usize| self.missing.is_name(ends[end], row.is_quoted(roles.ends[end]), at);
+        let absent = [is_absent(0)?, is_absent(1)?];
+        if absent != [false; 2]
+            || roles
+                .value
+                .is_some_and(|column| self.missing.is_value(row.get(column), roles.decimal))
+        {
+            self.check_width(row)?;
+            for end in (0..2).filter(|&end| !absent[end]) {
+                edges.push(ends[end], ends[end])?;
+                edges.set_sides([self.sides(row)?[end]; 2]);
+                let has_weights = roles.weight.is_some()
+                    || (self.table.dialect.has_dicts && options.reads_weights());
+                edges.weights.extend(has_weights.then_some(f64::NAN));
+                self.push_details(row, edges)?;
+            }
+            return Ok(());
+        }
+        if ends[0].is_empty() || ends[1].is_empty() {
+            return Err(self.lone_node(row));
+        }
+        edges.push(ends[0], ends[1])?;
+        if self.is_two_mode {
+            edges.set_sides(self.sides(row)?);
+        }
+        if self.table.dialect.has_dicts {
+            dicts::assign(picker, row, edges)?;
+        } else if let Some(column) = roles.weight {
+            edges.push_weight(row.get(column), roles.decimal, ends, options, at)?;
+        }
+        self.check_width(row)?;
+        self.push_details(row, edges)
+    }
 
-fn unnamed_columns(width: usize, at: usize) -> Fault {
-    ambiguous(
-        at,
-        format!(
-            "the table has {width} columns and no header, so it is not clear which are nodes; name \
-         them, as in columns=\"layer,source,target,weight\" or columns=\"time,source,target\", or pass header=True. \
-         An adjacency matrix must be square and hold only numbers, and may need format=\"matrix\""
-        ),
-    )
-}
+    #[inline(always)]
+    fn push_details(&self, row: &Row, edges: &mut Edges) -> Parsed<()> {
+        let roles = self.roles;
+        if let Some(column) = roles.group {
+            edges.push_group(row.get(column), &roles.names[column], row.at)?;
+        }
+        if let Some(word) = roles.direction.map(|column| row.get(column)) {
+            if direction(word).is_none() && !word.is_empty() {
+                let message =
+                    format!("the type {} is neither Directed nor Undirected", Quoted(word));
+                return Err(invalid(row.at, message));
+            }
+            edges.directions.push(direction(word));
+        }
+        Ok(())
+    }
 
-/// In a bipartite KONECT file each side counts from 1, so the labels become `L1` and `R1`.
-fn separate_sides(edges: &mut Edges, progress: Progress) -> Parsed<()> {
-    let mut names = Names::default();
-    for ends in &mut edges.ends {
-        progress.check()?;
-        for (end, side) in ends.iter_mut().zip(['L', 'R']) {
-            *end = names.key(&format!("{side}{}", edges.names.name(*end)));
+    fn sides(&self, row: &Row) -> Parsed<[bool; 2]> {
+        let Some([source, target]) = self.roles.sides else { return Ok(Edges::ACROSS) };
+        Ok([side(row.get(source), row.at)?, side(row.get(target), row.at)?])
+    }
+
+    #[inline(always)]
+    fn check_width(&self, row: &Row) -> Parsed<()> {
+        let [least, most] = self.roles.widths;
+        if row.width >= least && row.fields.len() <= most {
+            return Ok(());
+        }
+        let (count, columns) =
+            if row.width < least { (row.width, least) } else { (row.fields.len(), most) };
+        Err(invalid(
+            row.at,
+            format!(
+                "the row {} has {count} fields, but the table has {columns} columns; quote any value that \
+             holds the delimiter, and give comments a line of their own",
+                listed(&row.fields)
+            ),
+        ))
+    }
+
+    #[cold]
+    fn lone_node(&self, row: &Row) -> Fault {
+        let empty = self.roles.ends[usize::from(!row.get(self.roles.ends[0]).is_empty())];
+        let (row_text, name) = (listed(&row.fields), Quoted(&self.roles.names[empty]));
+        let cause =
+            format!("an edge needs two nodes, but the row {row_text} has none under {name}");
+        match row.width > empty {
+            true => invalid(row.at, cause).advise(
+                "to keep a lone node, write a loop or pass {}",
+                [Hint::text("missing", "")],
+            ),
+            false => invalid(row.at, cause)
+                .advise("to keep a lone node, write a loop, which names it twice", []),
         }
     }
-    edges.names = names;
-    Ok(())
+
+    /// Finds the row of a name that a fault is about.
+    #[cold]
+    fn locate(&self, mut fault: Fault) -> Fault {
+        if let Some(name) = fault.name.take() {
+            _ = self.table.scan(self.header.first_edge, &self.roles.ends, Progress::NONE, |row| {
+                fault.at = self.roles.ends_of(row).contains(&&*name).then_some(row.at);
+                Ok(fault.at.is_none())
+            });
+        }
+        fault
+    }
 }

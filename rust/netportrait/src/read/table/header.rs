@@ -1,228 +1,205 @@
-//! Where a list of edges starts, and what its columns are called.
+//! Which row, if any, names the columns.
 
-use std::borrow::Cow;
-
-use super::doubts::ENOUGH;
-use super::roles::{known_ends, simplified};
-use super::{MAX_TITLES, Row, Table};
+use super::roles::{known_pairs, simplified};
+use super::{Body, MAX_TITLES, Table};
+use crate::error::Hint;
 use crate::read::fault::{Parsed, ambiguous};
 use crate::read::labels::are_distinct;
 use crate::read::numbers::{is_missing, is_number, small_integer};
-use crate::read::records::{BLANKS, Records, is_rule};
+use crate::read::records::{BLANKS, Records, Row};
 use crate::read::text::lines;
 
 #[derive(Default)]
 pub(super) struct Header {
-    pub names: Option<Vec<String>>,
-    /// The row of the sample that holds the first edge.
+    /// Empty if there is no header. A column of row names is called "".
+    pub names: Vec<String>,
+    /// Whether the names hold a known pair.
+    pub names_ends: bool,
+    /// The row of the head that holds the first edge.
     pub first_edge: usize,
+    /// The header as it comes again where files were joined, unless such a row could be an edge.
+    pub repeat: Option<Vec<String>>,
 }
 
 impl Header {
+    pub fn find(table: &Table) -> Parsed<Self> {
+        let stated = table.has_header();
+        if matches!(table.body, Body::Frame(_)) {
+            return Ok(Self::at(table, 0));
+        } else if stated == Some(false) || (stated.is_none() && table.dialect.declares_edges()) {
+            return Ok(Self::default());
+        }
+        let rows = 0..table.head.len().min(MAX_TITLES);
+        let is_named = |&row: &usize| {
+            let (top, below) = (&table.head[row], &table.head[row + 1..]);
+            let fits = top.fields.len() + 1 >= table.width && top.fields.len() <= table.width;
+            (fits || table.dialect.delimiter != BLANKS) && names_columns(table, top, below)
+        };
+        match rows.clone().find(is_named) {
+            Some(row) if table.are_titles(row) => return Ok(Self::at(table, row)),
+            Some(row) if stated.is_none() => {
+                let cause = "this line looks like a header, but the rows above it could be edges";
+                return Err(ambiguous(table.head[row].at, cause).advise(
+                    "skip them with {}, or pass {}",
+                    [Hint::any("skip_rows"), Hint::flag("header", false)],
+                ));
+            }
+            _ => {}
+        }
+        if let Some(header) = Self::commented(table, |top| names_columns(table, top, &table.head)) {
+            return Ok(header);
+        }
+        let is_header = |&row: &usize| {
+            table.are_titles(row) && (heads_numbers(table, row) || is_written_so(table, row))
+        };
+        let is_tabbed = |top: &Row| table.dialect.delimiter == b'\t' && is_text(top, &table.head);
+        Ok(match rows.rev().find(is_header).or(stated.map(|_| 0)) {
+            Some(row) => Self::at(table, row),
+            None => Self::commented(table, is_tabbed).unwrap_or_default(),
+        })
+    }
+
     fn at(table: &Table, row: usize) -> Self {
-        let mut names: Vec<String> =
-            table.sample[row].fields.iter().map(|n| n.to_string()).collect();
+        let (top, below) = (&table.head[row], &table.head[row + 1..]);
+        let mut names: Vec<_> = top.fields.iter().map(|name| name.to_string()).collect();
+        let others = || below.iter().filter(|row| row.fields != top.fields);
+        let is_node = |name: &String| {
+            let is_alike = |other: &str| other == name || (is_number(name) && is_number(other));
+            others().any(|row| is_alike(row.get(0)) || is_alike(row.get(1)))
+        };
+        let repeat = Some(names.clone()).filter(|names| !names.iter().take(2).all(is_node));
         if heads_row_names(table, row) {
             names.insert(0, String::new());
         }
-        Self { names: Some(names), first_edge: row + 1 }
+        names.resize(names.len().max(table.width.min(top.width)), String::new());
+        let repeat = repeat.filter(|_| matches!(table.body, Body::Text(_)));
+        Self { names_ends: !known_pairs(&names).is_empty(), names, first_edge: row + 1, repeat }
+    }
+
+    /// The last comment above the rows that has their width, and passes `is_header`.
+    fn commented(table: &Table, is_header: impl Fn(&Row) -> bool) -> Option<Self> {
+        let comments = lines(table.dialect.preamble).filter_map(|line| {
+            let line = line.trim_start_matches(|mark| table.options.comment_marks().contains(mark));
+            let mut records = Records::new(line.trim_start(), table.dialect.delimiter, "");
+            if !records.advance().ok()? || records.row.width == 1 {
+                records = Records::new(line, BLANKS, "");
+                records.advance().ok()?;
+                known_pairs(&records.row.fields).first()?;
+            }
+            (records.row.fields.len() == table.width && is_header(&records.row))
+                .then_some(records.row)
+        });
+        let names: Vec<_> = comments.last()?.fields.iter().map(|name| name.to_string()).collect();
+        Some(Self { names_ends: !known_pairs(&names).is_empty(), names, ..Self::default() })
     }
 }
 
-/// Whether a row is a header as R writes it and pandas prints it, with no name for the first
-/// column, which names the rows.
-fn heads_row_names(table: &Table, row: usize) -> bool {
-    let (header, below) = (&table.sample[row], &table.sample[row + 1..]);
-    let is_quoted = |row: &Row| table.text[row.at..].starts_with('"');
-    let has_default_names = header.fields.iter().zip(1..).all(|(name, number)| {
-        name.strip_prefix(['V', 'X']).and_then(small_integer) == Some(number)
-    });
-    let is_from_r = !header.fields.iter().any(|name| is_number(name))
-        && (has_default_names || (is_quoted(header) && below.iter().all(is_quoted)));
-    let is_from_pandas = header.counts_from(0) && below.len() >= ENOUGH && counts_rows(below);
-    (is_from_r || is_from_pandas)
-        && header.fields.len() > 1
-        && !below.is_empty()
-        && below.iter().all(|row| row.fields.len() == header.fields.len() + 1)
-        && are_distinct(below.iter().map(|row| row.get(0)))
-}
-
-/// Whether the first column is 0, 1, 2, ... or 1, 2, 3, ...
-fn counts_rows(rows: &[Row]) -> bool {
-    let counts_from =
-        |first| rows.iter().zip(first..).all(|(row, n)| small_integer(row.get(0)) == Some(n));
-    !rows.is_empty() && (counts_from(0) || counts_from(1))
-}
-
-/// The names of a header, without the `0` that pandas gives to the values of a stacked table.
-pub(super) fn without_series_name<T: AsRef<str>>(fields: &[T]) -> &[T] {
-    match fields {
-        [names @ .., last] if names.len() >= 2 && last.as_ref() == "0" => names,
-        names => names,
+impl Table<'_> {
+    /// Whether the rows above this one can be no edges, or an empty line sets them apart.
+    pub(super) fn are_titles(&self, row: usize) -> bool {
+        let (Body::Text(records), Some(last)) = (&self.body, self.head[..row].last()) else {
+            return row == 0;
+        };
+        let gap = &records.text()[last.end..self.head[row].at];
+        let is_set_apart = gap.trim_start_matches('\n').contains(['\n', '\r'])
+            || (gap.starts_with('\n') && !records.text()[..last.end].ends_with('\r'));
+        let could_be_edge = |above: &Row| {
+            above.fields.len() == self.width && !above.get(0).is_empty() && !above.get(1).is_empty()
+        };
+        (is_set_apart && self.options.header.is_none())
+            || !self.head[..row].iter().any(could_be_edge)
     }
 }
 
-/// Whether a rule with a stroke for each field follows this row, as in Markdown.
-fn is_underlined(table: &Table, row: usize) -> bool {
-    let (header, next) = (&table.sample[row], table.sample.get(row + 1));
-    let gap = &table.text[header.end..next.map_or(table.text.len(), |next| next.at)];
-    lines(gap).next().is_some_and(|line| {
-        let strokes = line.split(|mark| !"-=".contains(mark)).filter(|part| !part.is_empty());
-        // Dashes under every row are a grid.
-        is_rule(line)
-            && strokes.count() == header.fields.len()
-            && (line.contains(['|', '=']) || !is_set_apart(table, row + 1))
-    })
-}
-
-/// A header that its names give away, in a row or in a comment above the rows.
-pub(super) fn find_named(table: &Table) -> Parsed<Option<Header>> {
-    if table.options.header == Some(false) {
-        return Ok(None);
-    }
-    let mut rows = 0..table.sample.len().min(MAX_TITLES);
-    let names =
-        |&row: &usize| names_columns(table, &table.sample[row].fields, &table.sample[row + 1..]);
-    let Some(row) = rows.find(names) else {
-        return Ok(commented(table));
+/// Whether names are those that pandas, Polars and R give to columns that have none.
+pub(super) fn are_default(names: &[impl AsRef<str>]) -> bool {
+    let count = |prefix: &str, first: u32| {
+        let number = |name: &str| name.strip_prefix(prefix).and_then(small_integer);
+        names.iter().zip(first..).all(|(name, n)| number(name.as_ref()) == Some(n))
     };
-    let header = &table.sample[row];
-    let could_be_edge = |above: &Row| {
-        above.fields.len() == header.fields.len()
-            && above.fields.iter().all(|field| !field.is_empty())
-    };
-    if row > 0 && !is_set_apart(table, row - 1) && table.sample[..row].iter().any(could_be_edge) {
-        return Err(ambiguous(
-            header.at,
-            "this line looks like a header, but the rows above it \
-            could be edges; skip them with skip_rows=, or pass header=False",
-        ));
-    }
-    Ok(Some(Header::at(table, row)))
+    let schemes = [("", 0), ("column_", 0), ("column_", 1), ("V", 1), ("X", 1)];
+    names.len() > 1 && schemes.iter().any(|&(prefix, first)| count(prefix, first))
 }
 
-fn commented(table: &Table) -> Option<Header> {
-    let comment = lines(table.preamble).filter_map(|line| {
-        let line = line.trim_start_matches(|mark| table.options.comment_marks().contains(mark));
-        [table.delimiter, BLANKS].into_iter().find_map(|delimiter| {
-            let mut records = Records::new(line.trim_start(), delimiter, "");
-            let fits = records.advance().ok()? && records.fields.len() == table.width;
-            (fits && names_columns(table, &records.fields, &table.sample)).then_some(records.fields)
-        })
-    });
-    let names = comment.last()?.iter().map(|name| name.to_string()).collect();
-    Some(Header { names: Some(names), first_edge: 0 })
-}
-
-/// Whether `fields` hold names that the caller gave, or that are usual for the ends of edges.
-fn names_columns(table: &Table, fields: &[impl AsRef<str>], below: &[Row]) -> bool {
+/// Whether a row holds a name that the caller gave, or a known pair that is not two of the nodes.
+fn names_columns(table: &Table, top: &Row, below: &[Row]) -> bool {
     let options = table.options;
-    if options.source.is_none() && fields.iter().take(4).all(|field| is_number(field.as_ref())) {
+    if options.source.is_none() && top.fields.iter().take(4).all(|field| is_number(field)) {
         return false;
     }
-    let names: Vec<_> = fields.iter().map(|field| simplified(field.as_ref())).collect();
-    let has = |name: &str| names.contains(&simplified(name));
+    let has = |name: &str| top.fields.iter().any(|field| simplified(field) == simplified(name));
     if let (Some(source), Some(target), None) = (&options.source, &options.target, &options.columns)
     {
         return has(source) && has(target);
     }
-    let Some(ends) = known_ends(&names) else {
-        return false;
-    };
-    // In `u v`, `v w` and in `node1 node2`, `node3 node4`, the names are those of nodes.
-    let stem = |name: &str| simplified(name).trim_end_matches(char::is_numeric).to_owned();
-    let stems = ends.map(|end| stem(&names[end]));
-    let is_node = |row: &Row| {
-        let alike = |end: &usize| stems.contains(&stem(row.get(*end)));
-        !row.fields.iter().map(AsRef::as_ref).eq(fields.iter().map(AsRef::<str>::as_ref))
-            && ends.iter().any(alike)
+    let Some(&ends) = known_pairs(&top.fields).first() else {
+        let given = [options.weight.name(), options.by.as_deref()];
+        let is_top = table.head.len() == below.len() + 1 || top.fields.len() == table.width;
+        return is_top && given.into_iter().flatten().any(has) && is_text(top, below);
     };
     let is_letter = |name: &str| name.chars().count() == 1 && !is_number(name);
-    let among_letters = is_letter(&names[ends[0]])
-        && fields.len() == 2
+    let among_letters = is_letter(top.get(ends[0]))
+        && top.width == 2
         && below.iter().all(|row| is_letter(row.get(0)));
-    // `u v 0` is as likely an edge.
-    let words = if is_letter(&names[ends[0]]) { fields } else { without_series_name(fields) };
-    let is_certain = names[ends[0]] == "source";
-    is_certain
-        || !(among_letters
-            || words.iter().any(|field| is_number(field.as_ref()))
-            || below.iter().any(is_node))
+    simplified(top.get(ends[0])) == "source"
+        || !(among_letters || has_number(top) || is_like_nodes(top, ends, below))
 }
 
-/// Whether an empty line follows this row.
-pub(super) fn is_set_apart(table: &Table, row: usize) -> bool {
-    table.sample.get(row + 1).is_some_and(|next| {
-        let gap = &table.text[table.sample[row].end - 1..next.at];
-        gap.replace("\r\n", "\n").matches(['\n', '\r']).count() > 1
-    })
+/// Whether a row has a number, other than the 0 by which pandas calls the values of a stacked table.
+pub(super) fn has_number(row: &Row) -> bool {
+    let is_series = row.fields.len() > 2 && row.fields.last().is_some_and(|last| last == "0");
+    let words = row.fields.len() - usize::from(is_series && row.get(0).len() > 1);
+    row.fields[..words].iter().any(|field| is_number(field))
 }
 
-/// Whether a row is a title: words that do not fit the table below them.
-pub(super) fn is_title(table: &Table, row: usize) -> bool {
-    let (title, below) = (&table.sample[row], &table.sample[row + 1..]);
-    let Some(last) = below.last().filter(|_| !heads_row_names(table, row)) else {
-        return false;
+/// As `node1 node2` is above `node3 node4`.
+fn is_like_nodes(top: &Row, ends: [usize; 2], below: &[Row]) -> bool {
+    let stem = |name: &str| name.trim_end_matches(char::is_numeric).to_owned();
+    let stems = ends.map(|end| stem(top.get(end)));
+    let mut others = below.iter().filter(|row| row.fields != top.fields);
+    others.any(|row| ends.iter().any(|&end| stems.contains(&stem(row.get(end)))))
+}
+
+/// Whether a row is words, of which the first two are not nodes below.
+fn is_text(top: &Row, below: &[Row]) -> bool {
+    let is_node = |name: &str| {
+        let mut others = below.iter().filter(|row| row.fields != top.fields);
+        !name.is_empty() && others.any(|row| row.get(0) == name || row.get(1) == name)
     };
-    let width = title.fields.len();
-    let has_words = !is_number(title.get(0)) && !title.get(0).is_empty();
-    let above_numbers = last.is_numbered();
-    if width == table.width {
-        // Details such as `Exported by,Ann`, then an empty line, a header and numbered nodes.
-        let is_words =
-            |&row: &usize| !table.sample[row].fields.iter().take(2).any(|field| is_number(field));
-        let block: Vec<_> =
-            (row..table.sample.len()).take(MAX_TITLES).take_while(is_words).collect();
-        let rest = &table.sample[row + block.len()..];
-        let above_header = block.split_last().map_or(&[][..], |(_, above)| above);
-        return above_numbers
-            && rest.iter().all(Row::is_numbered)
-            && above_header.iter().any(|&row| is_set_apart(table, row));
+    !has_number(top) && !is_node(top.get(0)) && !is_node(top.get(1))
+}
+
+/// Whether a row is text above a column of numbers, among which a few may be flawed.
+fn heads_numbers(table: &Table, row: usize) -> bool {
+    let (top, below) = (&table.head[row], &table.head[row + 1..]);
+    let holds_numbers = |column: usize| {
+        let values = below.iter().map(|row| row.get(column)).filter(|value| !is_missing(value));
+        let is_word = !is_number(top.get(column)) && !is_missing(top.get(column));
+        (is_word || (column == 0 && top.get(0).is_empty()))
+            && 4 * values.clone().filter(|value| is_number(value)).count() > 3 * values.count()
+    };
+    top.fields.len() == table.width && is_text(top, below) && (0..table.width).any(holds_numbers)
+}
+
+/// Whether a row is a header as pandas, Polars and R write it for a table of their own.
+fn is_written_so(table: &Table, row: usize) -> bool {
+    let (top, below) = (&table.head[row], &table.head[row + 1..]);
+    let has_index = top.get(0).is_empty();
+    if !are_default(&top.fields[usize::from(has_index)..]) {
+        return top.is_quoted(0) && !has_number(top) && heads_row_names(table, row);
     }
-    has_words && table.width > 1 && (width == 1 || above_numbers || is_set_apart(table, row))
-}
-
-/// Takes a row for a header if the caller says so, if it holds a name that the caller gave, if it
-/// is laid out as one, or if it has words where the rows below have numbers.
-pub(super) fn guess(table: &Table, row: usize) -> Header {
-    let options = table.options;
-    let (first, below) = (&table.sample[row], &table.sample[row + 1..]);
-    let heads_numbers = |column: usize| {
-        let mut values =
-            below.iter().map(|row| row.get(column)).filter(|value| !is_missing(value)).peekable();
-        !is_missing(first.get(column)) && values.peek().is_some() && values.all(is_number)
-    };
-    let asked = [options.weight.name(), options.by.as_deref()].map(|name| name.map(simplified));
-    let is_header = options.header.unwrap_or_else(|| {
-        let is_asked = |field: &str| asked.contains(&Some(simplified(field)));
-        // One odd value does not make a header of `a b oops` above `b c 2`.
-        let recurs = |field: &str| {
-            !field.is_empty() && below.iter().any(|row| [row.get(0), row.get(1)].contains(&field))
-        };
-        let are_words = |fields: &[Cow<str>]| fields.iter().all(|field| !is_number(field));
-        let heads_index =
-            || first.counts_from(1) || (are_words(&first.fields) && counts_rows(below));
-        first.fields.iter().any(|field| is_asked(field))
-            || heads_row_names(table, row)
-            || is_underlined(table, row)
-            || (first.get(0).is_empty() && heads_index())
-            || (first.counts_from(0) && above_no_integers(first, below))
-            || (are_words(&first.fields)
-                && !first.fields.iter().take(2).any(|field| recurs(field))
-                && (0..first.fields.len()).any(heads_numbers))
-    });
-    if is_header { Header::at(table, row) } else { Header { names: None, first_edge: row } }
-}
-
-/// Whether a column of ends has only names, or numbers such as `3.0`, below its first row.
-fn above_no_integers(first: &Row, below: &[Row]) -> bool {
-    let edges = below.iter().filter(|row| row.fields != first.fields);
-    let lacks_integers = |&column: &usize| {
-        edges.clone().map(|row| row.get(column)).all(|name| !is_number(name) || name.contains('.'))
-    };
-    match [0, 1].into_iter().filter(lacks_integers).count() {
-        0 => false,
-        1 => edges.count() >= ENOUGH,
-        _ => edges.count() > 0,
+    let mut others = below.iter().filter(|row| row.fields != top.fields).peekable();
+    let is_numbered = |row: &Row| (0..2).any(|end| small_integer(row.get(end)).is_some());
+    match top.get(0) {
+        "0" => heads_row_names(table, row) || (others.peek().is_some() && !others.any(is_numbered)),
+        _ => has_index || !is_like_nodes(top, [0, 1], below),
     }
+}
+
+/// Whether a header lacks a name for a first column that names the rows, as R's does.
+pub(super) fn heads_row_names(table: &Table, row: usize) -> bool {
+    let (top, below) = (&table.head[row], &table.head[row + 1..]);
+    top.width > 1
+        && top.width + 1 == table.width
+        && are_distinct(below.iter().map(|row| row.get(0)))
 }

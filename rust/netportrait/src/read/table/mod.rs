@@ -1,146 +1,202 @@
-//! Delimited text, which holds a list of edges or an adjacency matrix.
+//! Tables, in text or in memory, which hold a list of edges or a matrix.
 //!
-//! The first rows decide the delimiter, the titles and header, and which of the two it is. The
-//! rest is then held to that layout, so that a wrong guess ends in an error and not in a graph.
+//! The options and the head of the table decide its [`Layout`], once. The rows are then held to
+//! that layout. What is left in doubt becomes one of the [`questions`].
 
-mod columns;
-mod dense;
 mod dialect;
 mod dicts;
-mod doubts;
 mod edge_list;
-mod first_row;
+mod ends;
 mod header;
-mod numbered_columns;
+mod matrix;
+mod questions;
 mod roles;
 
-use std::borrow::Cow;
-
-pub(super) use roles::Roles;
+use dialect::Dialect;
+use header::Header;
+use matrix::Shape;
+use roles::Roles;
 
 use super::content::Content;
 use super::fault::Parsed;
-use super::numbers::{is_number, small_integer};
-use super::records::Records;
-use super::text::line_end;
+use super::frame::Frame;
+use super::records::{Records, Row};
 use super::{Format, ReadOptions, Reading};
+use crate::error::Hint;
 use crate::{Error, Progress};
 
-/// The sample holds this many rows, unless they are so wide as to fill `SAMPLE_BYTES` first.
-const SAMPLE_ROWS: usize = 500;
-const SAMPLE_BYTES: usize = 1 << 17;
+/// The head holds this many rows, unless they are so wide as to fill `HEAD_FIELDS` first.
+pub(super) const HEAD_ROWS: usize = 500;
+const HEAD_FIELDS: usize = 1 << 15;
 
 /// The most rows that may stand above the header without `skip_rows`.
 const MAX_TITLES: usize = 30;
 
-struct Row<'a> {
-    at: usize,
-    end: usize,
-    fields: Vec<Cow<'a, str>>,
+enum Layout {
+    Matrix(Shape),
+    Edges(Header, Roles),
+}
+
+enum Body<'a> {
+    Text(Box<Records<'a>>),
+    Frame(&'a Frame<'a>),
 }
 
 struct Table<'a> {
-    text: &'a str,
     options: &'a ReadOptions,
-    delimiter: u8,
-    records: Records<'a>,
-    /// Where the table starts, and the comments above its first row.
-    start: usize,
-    preamble: &'a str,
-    /// The first rows, of which there is at least one.
-    sample: Vec<Row<'a>>,
-    /// The most common number of fields in the sample.
+    body: Body<'a>,
+    dialect: Dialect<'a>,
+    /// The first rows, of which there is at least one. That of a frame is its names.
+    head: Vec<Row<'a>>,
+    /// The most common number of fields in the head.
     width: usize,
 }
 
-pub(super) fn read(
+pub(super) fn read_text(
     text: &str,
     options: &ReadOptions,
     progress: Progress,
 ) -> Parsed<Reading<Content>> {
-    let table = Table::new(text, options)?;
-    let separator = dialect::name(table.delimiter);
-    let is_matrix = options.format == Some(Format::Matrix);
-    let mut header = if is_matrix { None } else { header::find_named(&table)? };
-    let may_be_matrix = is_matrix
-        || (options.format.is_none()
-            && !options.names_columns()
-            && !dialect::declares_edges(table.preamble));
-    let mut first = 0;
-    while header.is_none() {
-        if may_be_matrix && let Some(shape) = dense::shape(&table, first, progress)? {
-            let value = dense::read(&table, first, shape, progress)?;
-            return Ok(Reading { value, description: format!("{separator} matrix") });
+    let dialect = Dialect::of(text, options)?;
+    let records = dialect.records(text, options);
+    let mut cursor = records.starting(dialect.start, Progress::NONE);
+    let head = take_head(|_| Ok(cursor.advance()?.then(|| cursor.row.clone())))?;
+    if head.is_empty() {
+        return Err(match text[dialect.start..].trim() {
+            "" => Error::invalid("the file is empty"),
+            _ => Error::invalid("the file has no rows but comments")
+                .advise("if names start with # or %, pass {}", [Hint::text("comments", "")]),
         }
-        if first < MAX_TITLES && header::is_title(&table, first) {
-            first += 1;
-        } else if may_be_matrix && let Some(flaw) = dense::flaw(&table, first) {
-            return Err(flaw);
-        } else if is_matrix {
-            return Err(dense::not_square(&table, first));
-        } else {
-            header = Some(header::guess(&table, first));
-        }
+        .into());
     }
-    let (value, columns) = edge_list::read(&table, header.unwrap_or_default(), progress)?;
-    Ok(Reading { value, description: format!("{separator} edge list ({columns})") })
+    let kind = dialect.name();
+    Table::new(options, Body::Text(Box::new(records)), dialect, head).read(&kind, progress)
+}
+
+pub(super) fn read_frame(
+    frame: &Frame,
+    options: &ReadOptions,
+    progress: Progress,
+) -> Parsed<Reading<Content>> {
+    options.check_only(
+        &["decimal", "header", "columns", "source", "missing", "case"],
+        "a table in memory",
+    )?;
+    if let Some(format) =
+        options.format.filter(|format| !matches!(format, Format::EdgeList | Format::Matrix))
+    {
+        return Err(Error::bad_option(
+            "format",
+            format!("cannot be {format} for a table in memory"),
+        )
+        .into());
+    }
+    let len = frame.len()?;
+    let head = take_head(|index| Ok((index <= len).then(|| frame.row(index))))?;
+    Table::new(options, Body::Frame(frame), Dialect::default(), head).read("", progress)
+}
+
+fn take_head<'a>(mut next: impl FnMut(usize) -> Parsed<Option<Row<'a>>>) -> Parsed<Vec<Row<'a>>> {
+    let (mut head, mut fields) = (Vec::new(), 0);
+    while head.len() < HEAD_ROWS
+        && (head.len() < 8 || fields < HEAD_FIELDS)
+        && let Some(row) = next(head.len())?
+    {
+        fields += row.width;
+        head.push(row);
+    }
+    Ok(head)
+}
+
+/// The most common of `widths` above 1, and how often it occurs.
+fn usual_width(mut widths: Vec<usize>) -> (usize, usize) {
+    widths.sort_unstable();
+    let runs = widths.chunk_by(|a, b| a == b).map(|run| (run[0], run.len()));
+    runs.max_by_key(|&(width, count)| (width > 1, count)).unwrap_or_default()
 }
 
 impl<'a> Table<'a> {
-    fn new(text: &'a str, options: &'a ReadOptions) -> Parsed<Self> {
-        let mut start = 0;
-        for _ in 0..options.skip_rows.min(text.len()) {
-            let end = line_end(text, start);
-            start = (end + 1 + usize::from(text[end..].starts_with("\r\n"))).min(text.len());
+    fn new(
+        options: &'a ReadOptions,
+        body: Body<'a>,
+        dialect: Dialect<'a>,
+        head: Vec<Row<'a>>,
+    ) -> Self {
+        // A delimiter at the end of every line makes no column.
+        let filled = head.iter().map(|row| row.fields.len()).max().unwrap_or(0);
+        let (width, _) = usual_width(head.iter().map(|row| row.width.min(filled)).collect());
+        Self { options, body, dialect, head, width }
+    }
+
+    fn layout(&self, progress: Progress) -> Parsed<Layout> {
+        let options = self.options;
+        if options.format == Some(Format::Matrix) {
+            options.check_only(
+                &["delimiter", "decimal", "comments", "skip_rows", "header", "missing"],
+                "a matrix",
+            )?;
+            let shape = Shape::find(self, progress)?;
+            return shape.map(Layout::Matrix).ok_or_else(|| matrix::not_square(self));
         }
-        let comments = options.comment_marks();
-        let delimiter = options
-            .delimiter
-            .map_or_else(|| dialect::delimiter(&text[start..], comments), |mark| mark as u8);
-        let mut records = Records::new(text, delimiter, comments);
-        records.is_drawn = dialect::is_drawn(&text[start..]);
-
-        let mut sample: Vec<Row> = Vec::new();
-        let mut cursor = records.starting(start, Progress::NONE);
-        while sample.len() < SAMPLE_ROWS
-            && (sample.len() < 8 || cursor.end() < sample[0].at + SAMPLE_BYTES)
-            && cursor.advance()?
-        {
-            let fields = std::mem::take(&mut cursor.fields);
-            sample.push(Row { at: cursor.at, end: cursor.end(), fields });
+        let header = Header::find(self)?;
+        let lists_edges = options.format.is_some()
+            || options.names_columns()
+            || self.dialect.declares_edges()
+            || header.names_ends;
+        if !lists_edges && let Some(shape) = Shape::find(self, progress)? {
+            return Ok(Layout::Matrix(shape));
         }
-        let Some(first) = sample.first() else {
-            let message = match text[start..].trim() {
-                "" => "the file is empty",
-                _ => {
-                    "the file has no rows but comments; if names start with # or %, pass comments=\"\""
-                }
-            };
-            return Err(Error::invalid(message).into());
-        };
-        let mut widths: Vec<_> = sample.iter().map(|row| row.fields.len()).collect();
-        widths.sort_unstable();
-        let runs = widths.chunk_by(|a, b| a == b);
-        let width = runs.max_by_key(|run| (run[0] > 1, run.len())).map_or(0, |run| run[0]);
-        let preamble = &text[start..first.at];
-        Ok(Self { text, options, delimiter, records, start, preamble, sample, width })
-    }
-}
-
-impl Row<'_> {
-    /// Whether the fields from `column` on are 0, 1, ..., as pandas names columns by default.
-    fn counts_from(&self, column: usize) -> bool {
-        let mut names = self.fields.iter().skip(column).zip(0..);
-        self.fields.len() >= column + 2
-            && names.all(|(name, number)| small_integer(name) == Some(number))
+        let roles = Roles::of(self, &header)?;
+        Ok(Layout::Edges(header, roles))
     }
 
-    /// Whether the first two fields are numbers.
-    fn is_numbered(&self) -> bool {
-        is_number(self.get(0)) && is_number(self.get(1))
+    fn read(&self, kind: &str, progress: Progress) -> Parsed<Reading<Content>> {
+        Ok(match self.layout(progress)? {
+            Layout::Matrix(shape) => {
+                Reading::new(shape.read(self, progress)?, format!("{kind}matrix"))
+            }
+            Layout::Edges(header, roles) => {
+                let value = edge_list::read(self, &header, &roles, progress)?;
+                let used = roles.used_names();
+                let shown: Vec<_> = used.iter().map(|n| n.escape_debug().to_string()).collect();
+                let description = format!("{kind}edge list ({})", shown.join(", "));
+                let columns = if roles.are_named { used } else { Vec::new() };
+                Reading { value, description, columns }
+            }
+        })
     }
 
-    fn get(&self, column: usize) -> &str {
-        self.fields.get(column).map_or("", |field| field)
+    /// Whether the first row is known to be a header, or known not to be.
+    fn has_header(&self) -> Option<bool> {
+        match self.body {
+            Body::Text(_) => self.options.header,
+            Body::Frame(_) => Some(true),
+        }
+    }
+
+    /// Whether a row has a field for each column, and no value past them.
+    fn fits(&self, row: &Row) -> bool {
+        (row.fields.len()..=row.width).contains(&self.width)
+    }
+
+    /// Visits the rows from that at `first` of the head on, while `visit` returns true. Only the
+    /// fields in `columns` need be there.
+    #[inline]
+    fn scan(
+        &self,
+        first: usize,
+        columns: &[usize],
+        progress: Progress,
+        mut visit: impl FnMut(&Row) -> Parsed<bool>,
+    ) -> Parsed<()> {
+        match (&self.body, self.head.get(first)) {
+            (_, None) => {}
+            (Body::Frame(frame), _) => frame.scan(first, columns, progress, visit)?,
+            (Body::Text(records), Some(row)) => {
+                let mut records = records.starting(row.at, progress);
+                while records.advance()? && visit(&records.row)? {}
+            }
+        }
+        Ok(())
     }
 }
