@@ -111,8 +111,7 @@ PATTERN = "%%MatrixMarket matrix coordinate pattern symmetric\n"
         ),
         (
             graphml(
-                NODES
-                + '<edge source="a" target="b"><graph><node id="d"/>'
+                NODES + '<edge source="a" target="b"><graph><node id="d"/>'
                 '<edge source="c" target="d"/></graph></edge>'
             ),
             4,

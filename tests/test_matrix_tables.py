@@ -64,7 +64,9 @@ def test_the_rules_for_matrices_hold_in_files():
         read("0 1 0\n1 0 1", format="matrix")
 
 
-CORRELATIONS = pd.DataFrame(np.corrcoef(np.random.default_rng(1).random((5, 3)) + np.array([0, 2, 4])))
+CORRELATIONS = pd.DataFrame(
+    np.corrcoef(np.random.default_rng(1).random((5, 3)) + np.array([0, 2, 4]))
+)
 CORRELATIONS.index = CORRELATIONS.columns = NAMES
 
 

@@ -48,9 +48,21 @@ def test_a_table_read_with_every_option_is_exactly_its_rows(
     writer.writerows([names] * header + [[row[column] for column in order] for row in rows])
     graph = read(
         text.getvalue(),
-        format="edgelist", delimiter=delimiter, decimal=".", comments="", skip_rows=titles,
-        header=header, columns=names, source="one", target="other", weight="cost",
-        missing=[], case="keep", bipartite=False, directed=True, reciprocal=False,
+        format="edgelist",
+        delimiter=delimiter,
+        decimal=".",
+        comments="",
+        skip_rows=titles,
+        header=header,
+        columns=names,
+        source="one",
+        target="other",
+        weight="cost",
+        missing=[],
+        case="keep",
+        bipartite=False,
+        directed=True,
+        reciprocal=False,
     )
     shortest = {(a, b): w for a, b, w, _ in sorted(rows, key=lambda row: -row[2]) if a != b}
     assert {(str(a), str(b)): w for a, b, w in edges_of(graph)} == shortest

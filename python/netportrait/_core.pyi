@@ -66,7 +66,7 @@ class _Texts(Protocol):
     @property
     def fetch(self) -> Callable[[], list[str]]: ...
 
-type _Columns = tuple[list[str], list[Integers | Floats | _Texts]]
+type _Columns = tuple[list[str], Sequence[Integers | Floats | _Texts]]
 type _Source = str | tuple[str, bytes] | _Columns
 
 class _Found(TypedDict):

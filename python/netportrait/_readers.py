@@ -87,8 +87,8 @@ def read_graph(
     Returns
     -------
     Graph
-        Its `labels` are integers if all names are whole numbers, and else strings. Its `origin` says
-        how the file was read.
+        Its `labels` are integers if all names are whole numbers, and else strings. Its `origin`
+        says how the file was read.
 
     Raises
     ------

@@ -154,9 +154,8 @@ def _can_be_network(array: Any, among: int) -> bool:
 
 
 def _has_square(array: Any) -> bool:
-    return array.ndim > 1 and (
-        array.shape[0] == array.shape[1] or array.shape[-2] == array.shape[-1]
-    )
+    shape: tuple[int, ...] = array.shape
+    return len(shape) > 1 and (shape[0] == shape[1] or shape[-2] == shape[-1])
 
 
 def _read_layer(

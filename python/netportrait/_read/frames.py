@@ -54,7 +54,7 @@ def read_columns(
     # An index keeps its place, though the names are dropped.
     index = names[:1] == [""]
     names = [*names[:index], *range(len(names) - index)] if options.header is False else names
-    return read_in_core((list(map(str, names)), list(columns)), place, options, work)
+    return read_in_core((list(map(str, names)), columns), place, options, work)
 
 
 def read_parquet(file: str | Blob, place: str, options: Options, work: Work) -> Found:
@@ -68,7 +68,7 @@ def read_parquet(file: str | Blob, place: str, options: Options, work: Work) -> 
         open(file, "rb") if isinstance(file, str) else io.BytesIO(file.content) as stream,
         damage_in(place, "Parquet file"),
     ):
-        table = nw.read_parquet(stream, backend=backend).to_native()  # type: ignore[arg-type]
+        table = nw.read_parquet(stream, backend=backend).to_native()
     with said_of(place):
         return read_frame(table, options, work, place)
 

@@ -34,8 +34,8 @@ def read_json(file: Blob, options: Options, work: Work) -> Found:
             found = _split(links, edges, sides, directed, options, work)
             return {
                 key: network._replace(
-                    labels=tuple(labels[n] for n in network.labels), origin=origin
-                )  # type: ignore[call-overload]
+                    labels=tuple(labels[int(str(n))] for n in network.labels), origin=origin
+                )
                 for key, network in found.items()
             }
         weights = _weights(links, options.weight, labels, edges) if options.weight else None
@@ -88,7 +88,7 @@ def _records(document: Any) -> tuple[str, list[Record], list[Record]]:
 
 def _hashable(value: Any) -> Hashable:
     """JSON has lists for tuples."""
-    return tuple(map(_hashable, value)) if isinstance(value, list) else value  # type: ignore[no-any-return]
+    return tuple(map(_hashable, value)) if isinstance(value, list) else value
 
 
 def _labels(nodes: list[Record], ids: list[Hashable], kind: str) -> tuple[Hashable, ...]:

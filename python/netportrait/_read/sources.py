@@ -234,25 +234,24 @@ def _read_members(
 ) -> Found:
     is_single = expected == "one" or options.by is not None
     read: dict[Hashable, Found] = {}
+    refusals = []
     for done, (key, member) in enumerate(members.items()):
         try:
             read[key] = member(work.between(done / len(members), (done + 1) / len(members)))
         except ValueError as error:
-            if not is_single or len(members) == 1 or not _is_no_network(error):
+            if (expected == "several" and not is_single) or not _is_no_network(error):
                 raise
+            refusals.append(error)
         if is_single and len(read) > 1:
-            break
-    if is_single and len(read) != 1:
-        shown = ", ".join(map(str, list(members)[:20])) + ", ..." * (len(members) > 20)
-        if options.by is not None:
-            raise invalid(t"{Hint('by')} splits one table, and {place} holds {shown}")
-        if not read:
+            shown = ", ".join(map(str, list(members)[:20])) + ", ..." * (len(members) > 20)
+            if options.by is not None:
+                raise invalid(t"{Hint('by')} splits one table, and {place} holds {shown}")
             raise ValueError(
-                f"{place}: none of {shown} is clearly a network; read_graphs tells why"
+                f"{place} holds {len(members)} graphs; use read_graphs, whose keys are {shown}"
             )
-        raise ValueError(
-            f"{place} holds {len(members)} graphs; use read_graphs, whose keys are {shown}"
-        )
+    # Other tables are passed over only beside a single network.
+    if refusals and len(read) != 1:
+        raise refusals[0]
     if options.by is not None:
         return read.popitem()[1]
     found = {

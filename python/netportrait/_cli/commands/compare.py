@@ -11,12 +11,13 @@ from netportrait._errors import Hint, invalid
 from netportrait._portraits import compare
 from netportrait._portraits.compare import divergence_by_distance
 from netportrait._portraits.estimate import estimate_divergence
+from netportrait._read.options import OF_GROUPS
 from netportrait._work import Work
 
 
 def run(options: Namespace) -> Outcome:
     found = inputs.networks(options.files, options)
-    unsplit = Namespace(**vars(options) | dict.fromkeys(["by", "window", "cumulative"]))
+    unsplit = Namespace(**vars(options) | dict.fromkeys(OF_GROUPS))
     others = inputs.networks(options.against, unsplit) if options.against else None
     if len(found) < 2 and not others:
         raise ValueError("there is only one network to compare; add a file, or split it with --by")

@@ -16,7 +16,8 @@ const ENDS: &str = "source/target src/dst src/dest src/tgt from/to source/destin
     tail/head parent/child importer/exporter exporter/importer follower/followee pre/post";
 const SUFFIXES: [(&str, &str); 2] = [("1", "2"), ("a", "b")];
 const NOUNS: &str = "node nodeid vertex id name protein gene interactor user";
-const WEIGHTS: &str = "weight weights combinedscore w value score strength length distance minutes count";
+const WEIGHTS: &str =
+    "weight weights combinedscore w value score strength length distance minutes count";
 
 /// What the columns of a table without a header are called.
 const POSITIONS: [&str; 4] = ["source", "target", "weight", "time"];
