@@ -100,3 +100,15 @@ def start_up():
     medians = np.median([list(map(timed, commands.values())) for _ in range(21)], axis=0)
     for name, seconds in zip(commands, medians, strict=True):
         row(f"`{name}`", duration(seconds), f"{seconds / medians[0]:.2f}x")
+
+
+@case
+def reading_threads():
+    """Ten million edges among two million nodes, from a file to a graph."""
+    header("threads", "time", "per edge")
+    ends = np.random.default_rng(1).integers(2 * 10**6, size=(2, 10**7))
+    with tempfile.TemporaryDirectory() as folder:
+        path = write_lines(Path(folder, "edges"), "{} {}\n", *ends)
+        for threads in (1, None):
+            seconds = best_time(partial(read_graph, path, threads=threads), 2)
+            row(threads or "all", duration(seconds), f"{seconds * 100:.0f} ns")

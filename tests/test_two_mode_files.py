@@ -121,7 +121,8 @@ def test_a_sample_reads_back(tmp_path, name, flags):
         degrees = np.bincount(graph.edges().ravel(), minlength=len(nodes)).tolist()
         return dict(zip(nodes, degrees, strict=True)), graph.directed
 
-    VISITS.rename({"rose": "NA", "sage": "#1"}).to_csv(source := tmp_path / "visits.csv", quoting=2)
+    star = pd.DataFrame([[1, 2, 3, 0], [0, 0, 0, 0]], ["NA", "#1"], ["bee", "NA", "ant", "rue"])
+    star.to_csv(source := tmp_path / "visits.csv", quoting=2)
     assert (
         main(
             [
