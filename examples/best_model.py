@@ -25,7 +25,7 @@ corpus = npt.read_graphs(args.data / "corpus")
 sizes, factors = [], []
 for name, stem in SHOWN.items():
     if graph := corpus.get(f"{stem}.edges.gz"):
-        selection = npt.select_model(graph)
+        selection = npt.select_model(graph, models=MODELS)
         lengths = [selection[model] for model in ("er", *MODELS)]
         sizes.append((name, graph.num_nodes, graph.num_edges, *(x.entropy for x in lengths)))
         factors.append((name, *(x.compression_factor for x in lengths), selection.best))
@@ -39,20 +39,16 @@ groups = {
     "Mean degree 10 or more": degree >= 10,
     "Biological and ecological": np.array([name.startswith(BIOLOGICAL) for name in corpus]),
 }
-methods = {"default": {}, "simple": {"simple": True, "rng": 1}, "mean-field": {"mean_field": True}}
-figure = Figure((14, 4), layout="constrained")
-rows, winners = [], {}
-for ax, (method, options) in zip(figure.subplots(1, 3, sharey=True), methods.items(), strict=True):
-    selections = [npt.select_model(graph, **options) for graph in corpus.values()]
-    # As in the paper, the best of the four. The baseline has a column of its own.
-    shortest = [min(s.lengths, key=lambda length: round(length.total, 6)) for s in selections]
-    best = winners[method] = np.array([length.model for length in shortest])
-    factor = np.array([length.compression_factor for length in shortest])
-    er_wins = np.array([x.total for x in shortest]) > [s.baseline.total for s in selections]
-    if method == "simple":
-        changed = (best != winners["default"]).sum()
-        unsettled = sum(bool(s.rivals) for s in selections)
-        print(f"Simple counts change {changed} best models, and leave {unsettled} unsettled.\n")
+figure = Figure((11, 4), layout="constrained")
+rows = []
+for ax, method in zip(figure.subplots(1, 2, sharey=True), ("default", "mean-field"), strict=True):
+    selections = [
+        npt.select_model(g, models=MODELS, mean_field=method == "mean-field")
+        for g in corpus.values()
+    ]
+    best = np.array([s.best for s in selections])
+    factor = np.array([s[s.best].compression_factor for s in selections])
+    er_wins = np.array([s.baseline.total < s[s.best].total for s in selections])
     for group, chosen in groups.items():
         if chosen.any():
             shares = [wins[chosen].mean() for wins in (*(best == m for m in MODELS), er_wins)]
