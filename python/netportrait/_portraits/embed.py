@@ -82,7 +82,7 @@ def embed(
     """A vector for each graph, for clustering, classifying or searching.
 
     The Euclidean distance between two vectors is at most the graphs' Cramér distance, and usually
-    within 1% of it. A column stands for one distance and one band of shell sizes. Its entry grows
+    within 2% of it. A column stands for one distance and one band of shell sizes. Its entry grows
     with the share of nodes that have at least so many nodes at that distance.
 
     The columns are those that any of these graphs reaches. To give later graphs the same ones,
