@@ -42,6 +42,7 @@ FRIENDS = "Person,Friend\nAnn,Bob\nBob,Cy\nCy,Dee\nDee,Ann\n"
         ("manager,report\nann,bo\nbo,cy", "line 1: .*header=True", {"header": True}, 3),
         ("0,1\n1,3\n1,4\n2,3", "line 1: .*pandas.*header=True", {"header": True}, 4),
         ("0\t1\t2\n1\t3\t.5\n1\t4\t.5\n2\t3\t1\n4\t5\t1", "pandas", {"header": False}, 6),
+        ("Title\nPerson,Friend\na,b", "line 1: .*skip_rows=1", {"header": True}, 2),
         ("Title\na,b\nb,c", "line 1: .*skip_rows=1", {"skip_rows": 1}, 3),
         ("a|b\nb|c", 'line 1: .*delimiter="\\|"', {"delimiter": "|"}, 3),
         ("1 2\n2 3\n3 4\nx y", 'line 4: .*"x".*header=False', {"header": False}, 6),

@@ -69,6 +69,13 @@ def test_a_frame_of_rows_against_columns(table):
     assert (graph.labels, links(graph)) == ((*VISITS.index, *VISITS.columns), LINKS)
 
 
+def test_a_narrow_table_of_counts_with_numbers_for_names():
+    graph = read_graph(
+        pd.crosstab(pd.Series([1, 1, 2, 3]), pd.Series([1, 2, 2, 1])), bipartite=True
+    )
+    assert (graph.labels, graph.num_edges) == ((1, 2, 3, 1, 2), 4)
+
+
 def test_each_end_column_has_names_of_its_own():
     text = "plant,insect,visits,year\n1,1,5,2020\n2,1,6,2020\n2,NA,,2021\n3,2,7,2021\n"
     options = {"source": "plant", "target": "insect", "weight": "visits"}

@@ -113,7 +113,12 @@ def _pandas_columns(table: Any) -> tuple[list[Hashable], list[Values]]:
         return _values(nw.from_native(series.reset_index(drop=True), series_only=True))
 
     index, names = table.index, table.columns.tolist()
-    columns = [values(series) for _, series in table.items()]
+    dtype, *others = set(table.dtypes) or [None]
+    if isinstance(dtype, np.dtype) and dtype.kind in "biuf" and not others:
+        # A matrix has too many columns to make a series of each.
+        columns = list(map(array_column, np.ascontiguousarray(table.to_numpy().T)))
+    else:
+        columns = [values(series) for _, series in table.items()]
     if (
         index.names == [None]
         and index.dtype.kind in "iu"

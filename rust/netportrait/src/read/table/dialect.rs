@@ -111,7 +111,7 @@ fn find_delimiter(text: &str, start: usize, options: &ReadOptions) -> Parsed<u8>
         }
         rows
     };
-    let splits = [b',', b';', b'\t'].map(|delimiter| (delimiter, split(delimiter)));
+    let splits = (*b",;\t").map(|delimiter| (delimiter, split(delimiter)));
     let (delimiter, rows) = splits.iter().max_by_key(|(_, rows)| agreeing(rows)).expect("three");
     let (by_blanks, by_bars) = (|| split(BLANKS), split(b'|'));
     let is_spaced = |row: &Row| match delimiter {

@@ -53,7 +53,9 @@ impl Header {
             table.are_titles(row) && (heads_numbers(table, row) || is_written_so(table, row))
         };
         let is_tabbed = |top: &Row| table.dialect.delimiter == b'\t' && is_text(top, &table.head);
-        Ok(match rows.rev().find(is_header).or(stated.map(|_| 0)) {
+        let is_full = |&row: &usize| table.head[row].fields.len() > 1;
+        let first_full = stated.map(|_| rows.clone().find(is_full).unwrap_or(0));
+        Ok(match rows.rev().find(is_header).or(first_full) {
             Some(row) => Self::at(table, row),
             None => Self::commented(table, is_tabbed).unwrap_or_default(),
         })

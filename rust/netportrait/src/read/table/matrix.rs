@@ -160,12 +160,11 @@ impl Shape {
         let body = &table.head[top + usize::from(has_header)..];
         let numbers: Option<Vec<_>> = body.iter().map(|row| whole_number(row.get(0))).collect();
         let is_corner = has_header && !is_number(row.get(0));
+        let numbers_columns = is_corner && row.fields.iter().skip(1).all(|name| is_number(name));
         let has_row_names = !body.iter().all(|row| is_entry(row.get(0)))
             || lacks_corner
             || (has_header && row.get(0).is_empty())
-            || (is_corner
-                && table.width > 3
-                && row.fields.iter().skip(1).all(|name| is_number(name)))
+            || numbers_columns
             || (is_corner
                 && table.width > 3
                 && body.len() > 2
@@ -182,7 +181,8 @@ impl Shape {
             return Ok(None);
         }
         // Up to three columns of numbers are edges, unless zeros abound as they do in a matrix.
-        let is_named = has_row_names && has_header && body.iter().all(|row| !is_number(row.get(0)));
+        let is_named = numbers_columns
+            || (has_row_names && has_header && body.iter().all(|row| !is_number(row.get(0))));
         let cells =
             || body.iter().flat_map(|row| row.fields.iter().skip(usize::from(has_row_names)));
         let zeros = cells().filter(|cell| any_number(cell) == Some(0.0)).count();
