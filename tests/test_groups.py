@@ -86,7 +86,11 @@ def test_columns_are_matched_by_key(kind):
 
     expected = group_test(GRAPHS, GROUPS, covariates=AGE, strata=SEX, rng=1)
     result = group_test(
-        NAMED, shuffled(GROUPS), covariates=shuffled(AGE), strata=shuffled(SEX), rng=1
+        kind({key: npt.portrait(graph) for key, graph in NAMED.items()}),
+        shuffled(GROUPS),
+        covariates=shuffled(AGE),
+        strata=shuffled(SEX),
+        rng=1,
     )
     assert np.array_equal(result.null_distribution, expected.null_distribution)
     assert (result.labels, result.groups) == (tuple(KEYS), tuple(GROUPS))
@@ -213,6 +217,9 @@ def test_a_bad_design(test, design, cause):
         ({"age": [*AGE[1:], np.nan]}, "covariate 'age' for graph 's11' is missing"),
         ({"age": [*AGE[1:], np.inf]}, "graph 's11': the covariate 'age' is inf"),
         ({"age": [*AGE[1:], "n/a"]}, "both numbers, such as 45, and other values, such as 'n/a'"),
+        ({"age": list(map(str, AGE))}, "each graph in a category of its own"),
+        (pd.date_range("2026", periods=12), "holds times"),
+        (np.ma.masked_less(AGE, 25), "'s6' is missing"),
         (np.ones((2, 12)), "12 graphs, and the covariate 1 has 2 values"),
         (np.random.default_rng(1).normal(size=(12, 9)), "fit 12 graphs exactly"),
     ],

@@ -110,10 +110,10 @@ def group_test(
     Anderson, Austral Ecology 26, 32 (2001). McArdle and Anderson, Ecology 82, 290 (2001).
     Freedman and Lane, Journal of Business and Economic Statistics 1, 292 (1983).
     """
-    rng, name = generator(rng), str(measure).lower()
+    rng, name = generator(rng), cast("Any", str(measure or "cramer").lower())
     how = Conversion(weight, reciprocal, directed)
     sample = sample_of(sources, rng)
-    settings = Settings(bins, rtol, memory, sample, cast("Measure", measure), resolution, binning)
+    settings = Settings(bins, rtol, memory, sample, name, resolution, binning)
     with Work(threads, progress) as work:
         if name == "precomputed":
             unused = {"weight": weight, "reciprocal": reciprocal, "directed": directed}
@@ -136,7 +136,7 @@ def group_test(
         labels=range(len(values)) if keys is None else tuple(keys),
         groups=tuple(values),
         distances=distances,
-        measure=cast("Measure", name),
+        measure=name,
     )
 
 
@@ -152,7 +152,7 @@ def _as_square(matrix: Any) -> tuple[Floats, Keys]:
         values = np.ascontiguousarray(matrix, np.float64)
     except TypeError, ValueError:
         raise TypeError('measure="precomputed" takes a matrix of distances, not graphs') from None
-    count = (1 + isqrt(1 + 8 * len(values))) // 2
+    count = (1 + isqrt(1 + 8 * values.size)) // 2
     if values.shape == (count * (count - 1) // 2,):
         upper = np.zeros((count, count))
         upper[~np.tri(count, dtype=bool)] = values

@@ -19,7 +19,8 @@ class GroupTestResult:
     pvalue
         The share of the permutations, the observed order included, whose F is at least as large.
     r_squared
-        The share of all variation that the groups explain and the covariates do not.
+        The share of all variation that the groups explain and the covariates do not. Like F, it can
+        fall below 0 if the distances are not Euclidean.
     null_distribution
         The F of each permutation.
     centroid_distances

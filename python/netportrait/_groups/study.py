@@ -1,6 +1,7 @@
 """The groups, strata and covariates of a test, as the core takes them."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from datetime import date, timedelta
 from numbers import Number
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -51,8 +52,9 @@ class Study(NamedTuple):
         )
 
 
-def keys_of(graphs: object) -> Keys:
-    return list(graphs) if isinstance(graphs, Mapping) else None
+def keys_of(graphs: Any) -> Keys:
+    """The keys of a mapping, or the index of a pandas series."""
+    return list(graphs.keys()) if hasattr(graphs, "keys") else None
 
 
 def _levels(values: list[Any], name: str) -> list[str]:
@@ -69,7 +71,7 @@ def _columns(covariates: Any, keys: Keys) -> Mapping[Any, Column]:
         return {name: covariates[name] for name in names}
     if hasattr(covariates, "items"):
         rows = dict(covariates.items())
-        is_by_graph = keys is not None and any(key in rows for key in keys)
+        is_by_graph = keys is not None and 2 * sum(key in rows for key in keys) > len(keys)
         if not is_by_graph and all(map(_is_several, rows.values())):
             return rows
         if not any(map(_is_several, rows.values())):
@@ -84,7 +86,7 @@ def _columns(covariates: Any, keys: Keys) -> Mapping[Any, Column]:
 
 
 def _is_several(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+    return np.iterable(value) and not isinstance(value, str | bytes)
 
 
 def _transposed(rows: list[Any]) -> dict[Any, list[Any]]:
@@ -109,5 +111,9 @@ def _covariate(name: str, column: Column, keys: Keys, count: int) -> Covariate:
         raise ValueError(
             f"{place} has both numbers, such as {number!r}, and other values, such as {other!r}; "
             "make them all numbers, or all text for categories"
+        )
+    if isinstance(values[0], date | timedelta | np.datetime64) and not is_categorical:
+        raise ValueError(
+            f"{place} holds times; make them numbers for a trend, or text for categories"
         )
     return Covariate(name, _levels(values, place))

@@ -106,6 +106,13 @@ impl Design {
             if len != count {
                 return Err(Error::invalid(format!("the covariate {name} {}", mismatch(len))));
             }
+            if matches!(values, Values::Categories(factor) if factor.members.len() == count && count > 0)
+            {
+                return Err(Error::invalid(format!(
+                    "the covariate {name} puts each graph in a category of its own; give a quantity \
+                     as numbers"
+                )));
+            }
             if let Some(index) = numbers.iter().position(|number| !number.is_finite()) {
                 let cause =
                     format!("the covariate {name} is {}; it must be finite", numbers[index]);

@@ -18,7 +18,7 @@ impl Span {
     ///
     /// With covariates it has a mean for each stratum too. Otherwise the differences between strata
     /// would leak into the covariates' slopes, and from there into residuals that are then not
-    /// exchangeable within strata: a paired test would reject a true null several times too often.
+    /// exchangeable within strata: a paired test could then reject a true null half of the time.
     pub fn reduced(design: &Design, covariates: &[Covariate], progress: Progress) -> Result<Self> {
         let strata = design.strata.clone().filter(|_| !design.covariates.is_empty());
         let blocks = strata.unwrap_or_else(|| Factor::constant(design.num_graphs()));
