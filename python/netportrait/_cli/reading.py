@@ -24,8 +24,18 @@ def add_reading(command: ArgumentParser, groups: bool) -> None:
     add("--bipartite", **on, help="two kinds of node: rows and columns, or sources and targets")
     add("--no-bipartite", dest="bipartite", **off, help="one kind of node")
     add = group.add_argument
-    add("--combine", choices=["shortest", "sum", "count"], help="what a repeated edge weighs")
-    add("--negative", choices=["zero", "abs"], help="drop negative weights, or take their size")
+    add(
+        "--combine",
+        choices=["shortest", "sum", "count"],
+        type=str.lower,
+        help="what a repeated edge weighs",
+    )
+    add(
+        "--negative",
+        choices=["zero", "abs"],
+        type=str.lower,
+        help="drop negative weights, or take their size",
+    )
     add("--density", type=float, metavar="D", help="keep the shortest edges: this share of pairs")
     add("--ranks", **on, help="replace the weights by their ranks")
     if groups:
