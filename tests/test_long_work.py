@@ -51,6 +51,12 @@ LONG_CALLS = {
     ),
     "sample": lambda **work: netportrait.sample(random_graph(300_000), "lcm", size=20, **work),
     "rewire": lambda **work: netportrait.rewire(random_graph(5000), 10**10, **work),
+    "group test": lambda **work: netportrait.group_test(
+        np.ones(499_500), [0, 1] * 500, measure="precomputed", n_resamples=10**7, **work
+    ),
+    "node test": lambda **work: netportrait.node_test(
+        [random_graph(300)] * 100, [0, 1] * 50, n_resamples=10**7, **work
+    ),
     "null test": lambda **work: netportrait.null_test(random_graph(50_000), **work),
 }
 

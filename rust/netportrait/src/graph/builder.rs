@@ -143,7 +143,11 @@ impl<'a> GraphBuilder<'a> {
         };
         let sides = self.sides.map(<[bool]>::to_vec);
         let graph = Graph { adjacency, lengths, directed: self.directed, sides };
-        if let Some(weights) = self.weights.filter(|_| graph.is_complete())
+        // Dropping the negative correlations leaves a graph that is no longer complete.
+        let is_signed = |weights: &[f64]| {
+            self.weighting.negative.is_some() && weights.iter().any(|&weight| weight < 0.0)
+        };
+        if let Some(weights) = self.weights.filter(|all| graph.is_complete() || is_signed(all))
             && self.has_unit_loops(edges, weights)
         {
             self.weighting.check_similarities(weights)?;
