@@ -90,7 +90,8 @@ impl Blocks {
         let side = (4 * workers).isqrt() + 1;
         let blocks = match pairs {
             Pairs::Consecutive => spans(0..items.saturating_sub(1), 2 * workers)
-                .map(|steps| Block { spans: vec![steps.start..steps.end + 1], pairs })
+                .map(|steps| steps.start..steps.end + 1)
+                .map(|span| Block { spans: vec![span], pairs })
                 .collect(),
             Pairs::Split(first) => crossed(0..first, first..items, side),
             Pairs::Square | Pairs::Condensed => crossed(0..items, 0..items, side),

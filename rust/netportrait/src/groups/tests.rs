@@ -107,8 +107,7 @@ proptest! {
         };
         let graphs: Vec<_> = (0..count).map(|_| graph()).collect();
         let graphs: Vec<_> = graphs.iter().collect();
-        let mut portraits = PortraitOptions::default();
-        portraits.bins = weighted.then_some(Bins::Count(5));
+        let portraits = PortraitOptions { bins: weighted.then_some(Bins::Count(5)), ..Default::default() };
         let sizes = shell_sizes(&graphs, &portraits, NONE).unwrap();
         let rows = sizes.iter().map(|sizes| sizes.num_rows()).max().unwrap();
         let groups: Vec<_> = (0..count).map(|i| i % num_groups).collect();
