@@ -147,7 +147,7 @@ proptest! {
     ) {
         let graphs: Vec<Graph> = sketches.iter().map(|s| if weighted { s.weighted(|x| x) } else { s.graph() }).collect();
         let graphs: Vec<&Graph> = graphs.iter().collect();
-        let options = PortraitOptions::default().with_memory(memory);
+        let options = PortraitOptions { memory: weighted.then_some(memory), ..Default::default() };
         let comparison = Comparison { measure: MEASURES[measure], resolution: None };
         for pairs in [Pairs::Square, Pairs::Condensed, Pairs::Split(graphs.len() / 3), Pairs::Consecutive] {
             let single = |(i, j): (usize, usize)| portrait_divergence(graphs[i], graphs[j], &options, comparison, Progress::NONE).unwrap();
@@ -190,8 +190,7 @@ proptest! {
     #[test]
     fn stored_portraits_come_back_and_damaged_ones_do_not(sketch in sketches(1..40), weighted: bool, bit in 0..8u8) {
         let graph = if weighted { sketch.weighted(|x| x) } else { sketch.graph() };
-        let bins = Bins::Count(if weighted { 5 } else { 100 });
-        let options = PortraitOptions::default().with_bins(bins);
+        let options = PortraitOptions { bins: weighted.then_some(Bins::Count(5)), ..Default::default() };
         let portrait = portrait(&graph, &options, Progress::NONE).unwrap();
         let bytes = portrait.to_bytes();
         prop_assert_eq!(&Portrait::from_bytes(&bytes).unwrap(), &portrait);
