@@ -33,6 +33,23 @@ impl Tally {
         }
     }
 
+    /// As [`add`](Self::add), for each of the `sizes` with its number of `sources`.
+    pub fn add_row(&mut self, row: usize, sizes: &[u32], sources: &[u32]) {
+        let mut rest = sizes.iter().zip(sources);
+        loop {
+            // The row is looked up again only when it has had to grow.
+            let cells = self.rows.get_mut(row).map_or(&mut [][..], Vec::as_mut_slice);
+            let is_outside = |&(&size, &sources): &(&u32, &u32)| {
+                cells
+                    .get_mut(size as usize)
+                    .map(|cell| *cell = cell.wrapping_add(sources))
+                    .is_none()
+            };
+            let Some((&size, &sources)) = rest.find(is_outside) else { return };
+            self.add_outside(row, size, sources);
+        }
+    }
+
     #[cold]
     fn add_outside(&mut self, row: usize, size: u32, sources: u32) {
         let width = (size as usize + 1).next_power_of_two().max(NARROW);

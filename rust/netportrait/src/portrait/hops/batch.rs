@@ -91,11 +91,11 @@ impl<'a> Batch<'a> {
             }
         }
         let (tally, steps) = (&mut *self.recorder.tally, self.steps);
-        let cells = shells.iter().zip(&self.multiples);
         if self.delays.is_empty() {
-            cells.for_each(|(&shell, &sources)| tally.add(steps, shell, sources));
+            tally.add_row(steps, shells, &self.multiples);
         } else {
-            for ((&shell, &sources), &delay) in cells.zip(&self.delays) {
+            for ((&shell, &sources), &delay) in shells.iter().zip(&self.multiples).zip(&self.delays)
+            {
                 tally.add(steps.saturating_sub(delay), shell, sources);
             }
         }

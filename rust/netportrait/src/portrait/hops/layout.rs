@@ -128,7 +128,11 @@ impl Renumbered {
             for &node in &order {
                 progress.check()?;
                 let quads = u32::quads(&arcs[node], node);
-                rows.push_row(quads.map(|quad| quad.map(|next| position[next as usize])));
+                for [a, b, c, d] in quads {
+                    let place = |next: u32| position[next as usize];
+                    rows.push([place(a), place(b), place(c), place(d)]);
+                }
+                rows.end_row();
             }
             Ok(rows)
         };

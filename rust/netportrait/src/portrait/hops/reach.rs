@@ -34,31 +34,36 @@ impl Reach {
     /// Makes an empty table, with the help of a `team` of threads.
     pub fn clear(&mut self, num_nodes: usize, team: usize, progress: Progress) -> Result<()> {
         if self.is_used {
-            self.rewrite(team, progress, |_, _| Lanes::default())?;
+            self.rewrite(team, progress, |now, next| {
+                now.fill(Lanes::default());
+                next.fill(Lanes::default());
+            })?;
         }
         self.reserve(num_nodes, progress)
     }
 
     /// Brings both arrays up to date, whichever of them lags at each node.
     pub fn level_out(&mut self, team: usize, progress: Progress) -> Result<()> {
-        self.rewrite(team, progress, Lanes::union)
+        self.rewrite(team, progress, |now, next| {
+            for (now, next) in now.iter_mut().zip(next) {
+                *now = now.union(next);
+                *next = *now;
+            }
+        })
     }
 
-    /// Sets both entries of each node to a function of the two.
+    /// Hands both arrays to `edit`, a run of nodes at a time.
     fn rewrite(
         &mut self,
         team: usize,
         progress: Progress,
-        entry: impl Fn(&Lanes, &Lanes) -> Lanes + Sync,
+        edit: impl Fn(&mut [Lanes], &mut [Lanes]) + Sync,
     ) -> Result<()> {
         let size = self.now.len().div_ceil(team);
         map_parts(self.now.chunks_mut(size).zip(self.next.chunks_mut(size)), |(now, next)| {
             for (now, next) in now.chunks_mut(STRIDE).zip(next.chunks_mut(STRIDE)) {
                 progress.check()?;
-                for (now, next) in now.iter_mut().zip(next) {
-                    let lanes = entry(now, next);
-                    (*now, *next) = (lanes, lanes);
-                }
+                edit(now, next);
             }
             Ok(())
         })
