@@ -49,22 +49,24 @@ def sampled_ten_million():
 
 @case
 def sampled_memory():
-    """What 512 sources add to a process that holds a random graph of 10^6 nodes."""
+    """What 512 sources add to a process that holds a random graph."""
     # Memory that the build gave back must not hide any of the search's, nor its peak count.
     setup = """
 import os
 os.environ["MIMALLOC_PURGE_DELAY"] = "0"
 import networks
 from netportrait import Graph, portrait
-graph = Graph.from_edges(networks.random_edges(10**6), directed={directed})
+graph = Graph.from_edges(networks.random_edges({n}), directed={directed})
 open("/proc/self/clear_refs", "w").write("5")"""
-    header("Graph", "Threads", "Bytes a node")
-    for directed in [False, True]:
-        _, before = time_and_peak(setup.format(directed=directed), "pass")
-        for threads in [1, 2, 8]:
+    header("Graph", "Nodes", "Threads", "Bytes a node")
+    for n, directed in [(10**6, False), (10**6, True), (4 * 10**6, False)]:
+        program = setup.format(n=n, directed=directed)
+        _, before = time_and_peak(program, "pass")
+        for threads in [1, 8]:
             call = f"portrait(graph, sources={SOURCES}, threads={threads})"
-            _, after = time_and_peak(setup.format(directed=directed), call)
-            row("directed" if directed else "undirected", threads, f"{after - before:.0f}")
+            _, after = time_and_peak(program, call)
+            kind = "directed" if directed else "undirected"
+            row(kind, n, threads, f"{(after - before) * 1e6 / n:.0f}")
 
 
 @case

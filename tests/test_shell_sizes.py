@@ -64,6 +64,6 @@ def test_bad_sources(options, message):
 
 
 def test_a_table_of_terabytes_is_refused():
-    nodes = np.arange(2_000_000)
+    nodes = np.arange(700_000)
     with pytest.raises(MemoryError, match="shell sizes"):
         shell_sizes(Graph.from_edges(np.column_stack([nodes[:-1], nodes[1:]])))

@@ -81,7 +81,7 @@ fn check_counts(graph: &Graph, portrait: &Portrait) {
         for length in lengths.into_iter().filter(|length| length.is_finite()) {
             sizes[edges[..edges.len() - 1]
                 .iter()
-                .rposition(|&edge| edge <= length * (1.0 + 1e-13))
+                .rposition(|&edge| edge <= length * (1.0 + portrait.rtol().unwrap()))
                 .unwrap()] += 1;
         }
         sizes
