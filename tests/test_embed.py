@@ -102,6 +102,8 @@ def test_the_vectorizer_refuses_what_it_was_not_fitted_to():
         PortraitVectorizer().fit([])
     with pytest.raises(ValueError, match="fitted to unweighted"):
         PortraitVectorizer().fit(GRAPHS).transform([portrait(KARATE, weight="weight")])
+    with pytest.raises(ValueError, match="fitted to weighted"):
+        PortraitVectorizer().fit([portrait(KARATE, weight="weight")]).transform(GRAPHS)
 
 
 def test_a_pipeline_tells_two_generators_apart():

@@ -136,6 +136,21 @@ def test_a_stack_is_matched_in_the_order_of_the_rows(run):
     assert "9 rows for 10 networks" in run(line, TABLE[1:].to_csv(index=False), status=1)
 
 
+def test_a_stack_may_be_numbered_from_one(run):
+    np.save("stack.npy", MATRICES)
+    line = "stack.npy --table table.csv --groups arm --covariates age,sex"
+    assert "'id' numbers the rows from 1, in another order" in run(line, status=1)
+    assert f"{EXPECTED.statistic:.6g}" in run(f"{line} --key id")
+
+
+def test_the_table_may_be_a_sheet_of_a_workbook(run):
+    with pd.ExcelWriter("table.xlsx", engine="xlsxwriter") as book:
+        pd.DataFrame({"note": ["scanned"], "by": ["us"]}).to_excel(book, sheet_name="notes")
+        MIXED.to_excel(book, sheet_name="mice", startrow=2, index=False)
+    line = "scans --table table.xlsx --groups arm --covariates age,sex"
+    assert f"{EXPECTED.statistic:.6g}" in run(line)
+
+
 def test_the_table_of_nodes_and_the_plots(run, tmp_path):
     run(f"{COMMAND} --by-node -o nodes.csv --plot nodes.png")
     expected = pd.DataFrame(node_test(MATRICES, TABLE.arm, rng=1).to_dict())

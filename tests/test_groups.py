@@ -197,6 +197,7 @@ def test_the_level_holds_and_an_effect_is_found(study):
         ({"groups": pd.Series([0, 1] * 5 + [1, None], KEYS, "Int64")}, "'s11' is missing"),
         ({"groups": pd.Series(GROUPS)}, "graph 's0' is missing from groups, whose keys are like 0"),
         ({"groups": pd.Series([*GROUPS, "a"], [*KEYS, "s3"])}, "2 values for graph 's3'"),
+        ({"groups": ["a ", "a ", *GROUPS[2:]]}, "'a ' and 'a' in groups differ only in spacing"),
         ({"strata": SEX[1:]}, "strata has 11"),
         ({"strata": GROUPS}, "no permutation changes the groups; leave out strata="),
         ({"n_resamples": 0}, "n_resamples must be from 1"),
@@ -309,3 +310,30 @@ def test_damaged_nodes_are_found_and_the_family_wise_error_holds():
     for design in ({}, {"strata": np.arange(20) % 10}):
         errors = [pvalues(0, **design).min() <= 0.1 for _ in range(300)]
         assert np.mean(errors) == pytest.approx(0.1, abs=0.052)
+
+
+def test_a_table_names_files_without_folder_and_extension():
+    files = {f"scans/{number:03}.csv": graph for number, graph in enumerate(GRAPHS, 1)}
+    expected = figures(group_test(GRAPHS, GROUPS, covariates=AGE))
+    for index in (range(1, 13), [f"{number:03}" for number in range(1, 13)]):
+        table = pd.DataFrame({"group": GROUPS, "age": AGE}, index)[::-1]
+        for covariates in (table.age, table[["age"]].to_dict("index")):
+            result = group_test(files, table.group, covariates=covariates)
+            assert (result.statistic, result.r_squared) == expected
+    with pytest.raises(ValueError, match="whose keys are like 0"):
+        group_test(files, pd.Series([*GROUPS, "a"]))
+
+
+def test_advice_says_which_function_takes_the_option(tmp_path):
+    signed = np.corrcoef(np.random.default_rng(1).normal(size=(6, 9)))
+    with pytest.raises(ValueError, match=r"negative=.*make the graph with Graph"):
+        group_test([signed] * 12, GROUPS, weight=True, reciprocal=True)
+    with pytest.raises(ValueError, match=r"negative=.*their size$"):
+        npt.Graph(signed, weight=True, reciprocal=True)
+    (visits := tmp_path / "visits.csv").write_text(",x,y,z\na,1,0,1\nb,0,1,1\n")
+    with pytest.raises(ValueError, match=r"bipartite=True.*make the graph with read_graph"):
+        npt.null_test(visits)
+    with pytest.raises(TypeError, match="read_graph on each file"):
+        npt.read_graphs([visits, visits])
+    with pytest.raises(ValueError, match='pass measure="precomputed"'):
+        group_test(npt.pairwise_divergence(GRAPHS), GROUPS)

@@ -1,11 +1,11 @@
 """What users know of each graph, such as its group or age, lined up with the graphs."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from netportrait._names import closest
 from netportrait._types import Integers
 
 # A value for each graph: in the graphs' order, or by key in a mapping or a pandas series.
@@ -62,13 +62,26 @@ def aligned(column: Column, name: str, keys: Sequence[Hashable] | None, count: i
     ]
 
 
+def positions(keys: Sequence[Hashable], index: Sequence[Hashable]) -> list[list[int]]:
+    """Where each graph's key is in `index`, which may name a file without folder and extension."""
+    exact: dict[Hashable, list[int]] = {}
+    for position, entry in enumerate(index):
+        exact.setdefault(entry, []).append(position)
+    found = [exact.get(key, []) for key in keys]
+    # The rows of a table without an index are numbered, but not as its files are.
+    is_default = exact == {position: [position] for position in range(len(index))}
+    if all(found) or is_default or not all(isinstance(key, str) for key in keys):
+        return found
+    return closest(list(map(str, keys)), list(map(str, index)))
+
+
 def _by_key(column: Any, name: str, keys: Sequence[Hashable], are_named: bool) -> list[Any]:
     pairs = list(column.items())
-    values, repeats = dict(pairs), Counter(key for key, _ in pairs)
-    for key in keys:
-        if repeats[key] > 1:
-            raise ValueError(f"{name} has {repeats[key]} values for graph {key!r}; keep one")
-        if key not in values:
+    found = positions(keys, [key for key, _ in pairs])
+    for key, places in zip(keys, found, strict=True):
+        if len(places) > 1:
+            raise ValueError(f"{name} has {len(places)} values for graph {key!r}; keep one")
+        if not places:
             advice = (
                 "index it by the graphs' keys, or pass a list in the graphs' order"
                 if are_named
@@ -76,7 +89,7 @@ def _by_key(column: Any, name: str, keys: Sequence[Hashable], are_named: bool) -
             )
             known = f", whose keys are like {pairs[0][0]!r}" if pairs else ""
             raise ValueError(f"graph {key!r} is missing from {name}{known}; {advice}")
-    return [values[key] for key in keys]
+    return [pairs[place][1] for (place,) in found]
 
 
 def _is_missing(value: Any) -> bool:

@@ -9,10 +9,12 @@ from numpy.typing import ArrayLike, NDArray
 from netportrait._convert import exports
 from netportrait._convert.libraries import from_library, library_of
 from netportrait._convert.matrices import from_matrix, is_matrix
-from netportrait._convert.network import Conversion, Network, build, summary
+from netportrait._convert.network import OF_GRAPHS, Conversion, Network, build, summary
 from netportrait._convert.pairs import from_pairs
 from netportrait._convert.weights import aligned
 from netportrait._core import Graph as CoreGraph
+from netportrait._core import value_error
+from netportrait._errors import parts_of
 from netportrait._types import (
     Combine,
     Floats,
@@ -92,7 +94,7 @@ class Graph:
         bipartite: bool | None = None,
     ) -> None:
         how = Conversion(weight, reciprocal, directed, combine, negative, density, ranks, bipartite)
-        self._network = convert(data, how)
+        self._network = convert(data, how, OF_GRAPHS)
 
     @classmethod
     def from_edges(
@@ -251,8 +253,21 @@ class Graph:
         return f"<Graph: {size}, {direction}, {weights}{modes}{columns}>"
 
 
-def convert(data: Any, how: Conversion) -> Network:
-    """The one conversion: what `Graph(data, ...)` holds."""
+def convert(
+    data: Any, how: Conversion, keywords: Sequence[str] = ("weight", "reciprocal", "directed")
+) -> Network:
+    """The one conversion: what `Graph(data, ...)` holds, for a function with these `keywords`."""
+    try:
+        return _convert(data, how)
+    except ValueError as error:
+        parts = parts_of(error)
+        if all(part[0] in keywords for part in parts if isinstance(part, tuple)):
+            raise
+        maker = "read_graph" if _is_source(data) else "Graph"
+        raise value_error([*parts, f" (make the graph with {maker} to pass that)"]) from None
+
+
+def _convert(data: Any, how: Conversion) -> Network:
     if library := library_of(data.__class__):
         return from_library(library, data, how)
     if isinstance(data, Graph):

@@ -133,12 +133,14 @@ class PortraitVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def _on_fitted_rows(self, request: Request) -> list[_core.Portrait]:
         edges = self.bin_edges_
-        has_only_graphs = all(isinstance(item, _core.Graph) for item in request.items)
-        if edges is not None and has_only_graphs:
+        are_weighted_graphs = all(
+            isinstance(item, _core.Graph) and item.weighted for item in request.items
+        )
+        if edges is not None and are_weighted_graphs:
             request.settings = request.settings._replace(bins=edges)
         portraits = request.portraits()
         if portraits and _lower(portraits[0].bin_edges()) != _lower(edges):
-            fitted = "unweighted graphs" if edges is None else "the bins in bin_edges_"
+            fitted = "unweighted graphs" if edges is None else "weighted graphs and bin_edges_"
             raise ValueError(f"the vectorizer was fitted to {fitted}, and these have other rows")
         return portraits
 

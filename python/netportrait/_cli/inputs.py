@@ -12,15 +12,15 @@ from netportrait import _core
 from netportrait._cli.output import printable, progress
 from netportrait._convert.network import summary
 from netportrait._graph import Graph
+from netportrait._names import stem_of
 from netportrait._portraits.result import Portrait
+from netportrait._read.core import PORTRAIT
 from netportrait._read.options import KEYWORDS, Options
 from netportrait._read.sources import files_in, read
 from netportrait._work import Work
 
-_PORTRAIT_MAGIC = b"NETPORTR"
 # The header of the cells that `netportrait portrait` writes.
 _CELLS = re.compile(rb"\s*(distance|bin)[,\s]+k[,\s]+nodes\s")
-_EXTENSION = re.compile(r"(?<=.)(\.[a-z]\w{0,7})?(\.(gz|bz2|xz|zst))?$", re.IGNORECASE)
 
 
 def given(options: Namespace, *names: str) -> dict[str, Any]:
@@ -72,10 +72,6 @@ def at_most(found: dict[str, Any], most: int | None, options: Namespace) -> dict
     return found
 
 
-def stem_of(path: str) -> str:
-    return _EXTENSION.sub("", os.path.basename(os.path.normpath(path)), count=1)
-
-
 def expanded(name: str) -> list[str]:
     return files_in(name) if os.path.isdir(name) and not _core.is_tudataset(name) else [name]
 
@@ -88,7 +84,7 @@ def _read(path: str, options: Namespace) -> Mapping[Any, Graph | Portrait]:
             f"{path}: the file lists the cells of a portrait, not edges; save the portrait as "
             ".portrait to use it again"
         )
-    if start.startswith(_PORTRAIT_MAGIC):
+    if start.startswith(PORTRAIT):
         portrait = Portrait.load(path)
         report(path, f"portrait of {portrait.num_nodes} nodes", options)
         return {None: portrait}

@@ -5,7 +5,6 @@ and passes over any title, so nothing is guessed.
 """
 
 import csv
-import os
 import re
 import sys
 import unicodedata
@@ -15,7 +14,9 @@ from io import StringIO
 from json import detect_encoding
 from typing import NamedTuple
 
-from netportrait._cli.inputs import stem_of
+from netportrait._names import closest, folded
+from netportrait._read.core import OLD_EXCEL, ZIP, Blob
+from netportrait._read.workbooks import texts_of
 
 _DELIMITERS = "\t;,| "
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "\\n", "-", "."}
@@ -36,7 +37,7 @@ class StudyTable:
 
     def __init__(self, path: str, names: Sequence[str]) -> None:
         self.path = "standard input" if path == "-" else path
-        readings = [rows for rows in self._readings(self._text(path)) if rows]
+        readings = [rows for text in self._texts(path) for rows in self._readings(text) if rows]
         if not readings:
             raise ValueError(f"{self.path}: the table is empty")
         header, self.rows = _header_and_rows(readings, names)
@@ -49,6 +50,9 @@ class StudyTable:
     def match(self, labels: Sequence[str], key: str | None, are_numbered: bool) -> str:
         """Keeps the row of each network, in their order, and says how they were matched."""
         columns = range(len(self.header)) if key is None else [self._position(key)]
+        from_one = [str(int(label) + 1) for label in labels] if are_numbered else labels
+        if key is not None and not self._rows_named(labels, columns[0])[0]:
+            labels = from_one
         found = {column: self._rows_named(labels, column) for column in columns}
         fitting = {column: rows for column, rows in found.items() if {*map(len, rows)} == {1}}
         if fitting:
@@ -62,6 +66,7 @@ class StudyTable:
             how = f"by the column {self.header[column]!r}, among {len(self.rows)} rows"
             self.rows = [row for (row,) in rows]
         elif are_numbered and key is None and len(self.rows) == len(labels):
+            self._check_order(from_one)
             how = "in the order of the rows"
         elif are_numbered and key is None:
             raise ValueError(
@@ -81,7 +86,7 @@ class StudyTable:
     def categories(self, name: str) -> list[str]:
         values, spellings = self._values(name), dict[str, str]()
         for row, value in zip(self.rows, values, strict=True):
-            if (other := spellings.setdefault(_folded(value), value)) != value:
+            if (other := spellings.setdefault(folded(value), value)) != value:
                 raise ValueError(
                     f"{self.path}, line {row.line}: {other!r} and {value!r} in the column {name!r} "
                     "differ only in letter case or spacing; spell them alike, or rename one"
@@ -119,7 +124,7 @@ class StudyTable:
 
     def _position(self, name: str) -> int:
         exact = [index for index, cell in enumerate(self.header) if cell == name]
-        alike = [index for index, cell in enumerate(self.header) if _folded(cell) == _folded(name)]
+        alike = [index for index, cell in enumerate(self.header) if folded(cell) == folded(name)]
         if len(found := exact or alike) == 1:
             return found[0]
         cause = f"{len(found)} columns named" if found else "no column"
@@ -128,16 +133,18 @@ class StudyTable:
 
     def _rows_named(self, labels: Sequence[str], column: int) -> list[list[Row]]:
         """For each network, the rows whose cell spells its name most closely."""
-        found: list[list[Row]] = [[] for _ in labels]
-        for spelling in (str, _as_file, _as_name):
-            rows: dict[str, list[Row]] = {}
-            for row in self.rows:
-                rows.setdefault(spelling(row.at(column)), []).append(row)
-            # A looser spelling must not give two networks one row.
-            uses = Counter(map(spelling, labels))
-            for index, name in enumerate(map(spelling, labels)):
-                found[index] = found[index] or (rows.get(name, []) if uses[name] == 1 else [])
-        return found
+        found = closest(labels, [row.at(column) for row in self.rows])
+        return [[self.rows[position] for position in positions] for positions in found]
+
+    def _check_order(self, from_one: Sequence[str]) -> None:
+        """Rows are not taken in their order if a column numbers them in another."""
+        for column, name in enumerate(self.header):
+            found = self._rows_named(from_one, column)
+            if all(found) and [rows[0] for rows in found] != self.rows:
+                raise ValueError(
+                    f"{self.path}: the column {name!r} numbers the rows from 1, in another order; "
+                    "name it with --key if these are the places in the stack, or else remove it"
+                )
 
     def _mismatch(self, labels: Sequence[str], column: int, found: list[list[Row]]) -> str:
         label, rows = next(pair for pair in zip(labels, found, strict=True) if len(pair[1]) != 1)
@@ -152,14 +159,17 @@ class StudyTable:
             "for each network, with the name of its file or layer"
         )
 
-    def _text(self, path: str) -> str:
+    def _texts(self, path: str) -> list[str]:
+        """The text of the file, or that of each sheet of a workbook."""
         with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
             content = file.read()
+        if content.startswith((ZIP, OLD_EXCEL)):
+            return texts_of(Blob(self.path, content))
         # Escapes keep apart the words of a file in an older encoding, which is all that counts.
         text = content.decode(detect_encoding(content), "backslashreplace")
         if "\0" in text:
-            raise ValueError(f"{self.path}: the table is not text; save it as CSV or TSV")
-        return unicodedata.normalize("NFC", text)
+            raise ValueError(f"{self.path}: the table is not text; save it as CSV or a workbook")
+        return [unicodedata.normalize("NFC", text)]
 
     def _readings(self, text: str) -> Iterator[list[Row]]:
         """The rows that are not empty, by each separator."""
@@ -177,26 +187,13 @@ def _header_and_rows(
     readings: list[list[Row]], names: Sequence[str]
 ) -> tuple[list[str], list[Row]]:
     """The header holds the most of `names`. So may a title, but fewer rows are as wide as that."""
-    wanted, candidates = set(map(_folded, names)), []
+    wanted, candidates = set(map(folded, names)), []
     for rows in readings:
         widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
         for row in rows:
-            found, width = len(wanted.intersection(map(_folded, row.cells))), len(row.cells)
+            found, width = len(wanted.intersection(map(folded, row.cells))), len(row.cells)
             alike = widths[width] + widths[width + 1] if width > 1 else 0
             candidates.append(((found, alike, sum(map(bool, row.cells))), row, rows))
     _, header, rows = max(candidates, key=lambda candidate: candidate[0])
     below = [row for row in rows if row.line > header.line and row.cells != header.cells]
     return header.cells, below
-
-
-def _folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
-
-
-def _as_file(text: str) -> str:
-    return _folded(stem_of(text.replace("\\", os.sep)))
-
-
-def _as_name(text: str) -> str:
-    # A spreadsheet turns 007 into 7, and pandas 7 into 7.0.
-    return re.sub(r"^0*(\d+)(\.0)?$", r"\1", _as_file(text))

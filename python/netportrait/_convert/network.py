@@ -9,6 +9,12 @@ from numpy.typing import NDArray
 from netportrait import _core
 from netportrait._types import Combine, Floats, Negative, Weight
 
+#: The keywords of `Graph`, which every source takes.
+OF_GRAPHS = (
+    *("weight", "reciprocal", "directed", "combine"),
+    *("negative", "density", "ranks", "bipartite"),
+)
+
 
 class Conversion:
     """The keywords of `Graph`, with NumPy's booleans, 0 and 1 as Python's."""

@@ -66,7 +66,8 @@ def group_test(
         Graphs or portraits in any iterable, a mapping or a 3-D array.
     groups
         The group of each graph, in the graphs' order. If `graphs` is a mapping, a mapping or a
-        pandas series is matched with it by key, and may have further keys.
+        pandas series is matched with it by key, and may have further keys. It may name files
+        without their folder and extension.
     covariates
         What to adjust for: one column like `groups`, a dict of named columns, a data frame, or a
         2-D array with a row for each graph. Numbers are quantities, and text is categories.
@@ -122,6 +123,12 @@ def group_test(
             values = aligned(groups, "groups", keys, len(distances))
             study = Study.of(keys, values, strata, covariates, n_resamples, rng)
             outcome = _core.group_test(distances, study, work)
+        elif isinstance(graphs, np.ndarray) and graphs.ndim < 3 and graphs.dtype.kind == "f":
+            hint = Hint("measure", "precomputed")
+            raise invalid(
+                t"the array of shape {graphs.shape} is no stack of graphs; if it holds their "
+                t"distances, pass {hint}"
+            )
         else:
             with Request(how, settings, work.between(0, COMPARING), executor) as request:
                 request.extend(cast("Graphs", graphs))

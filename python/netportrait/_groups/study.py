@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from netportrait._columns import Column, aligned, categories_of
+from netportrait._columns import Column, aligned, categories_of, positions
 from netportrait._rng import draw_seed
 from netportrait._sample import as_count
 from netportrait._types import Rng
@@ -60,6 +60,12 @@ def keys_of(graphs: Any) -> Keys:
 def _levels(values: list[Any], name: str) -> list[str]:
     """Equal values, such as 1 and 1.0, get one spelling."""
     names, codes = categories_of(values, name)
+    trimmed: dict[str, str] = {}
+    for text in (level for level in names if isinstance(level, str)):
+        if (other := trimmed.setdefault(text.strip(), text)) != text:
+            raise ValueError(
+                f"{other!r} and {text!r} in {name} differ only in spacing; spell them alike"
+            )
     spellings = list(map(repr, names))
     return [spellings[code] for code in codes]
 
@@ -71,7 +77,8 @@ def _columns(covariates: Any, keys: Keys) -> Mapping[Any, Column]:
         return {name: covariates[name] for name in names}
     if hasattr(covariates, "items"):
         rows = dict(covariates.items())
-        is_by_graph = keys is not None and 2 * sum(key in rows for key in keys) > len(keys)
+        found = positions(keys or (), list(rows))
+        is_by_graph = 2 * sum(map(bool, found)) > len(found)
         if not is_by_graph and all(map(_is_several, rows.values())):
             return rows
         if not any(map(_is_several, rows.values())):

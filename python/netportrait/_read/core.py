@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 LIMITS = _core.reading_limits()
 
+#: How some kinds of file start. Newer workbooks are zip archives.
+ZIP, OLD_EXCEL, PORTRAIT = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"NETPORTR"
+
 #: How the core begins an error about a table in memory.
 TABLE = "the table"
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from numbers import Real
 from typing import Any, Literal, Self
 
-from netportrait._convert.network import Conversion, flag
+from netportrait._convert.network import OF_GRAPHS, Conversion, flag
 from netportrait._errors import Hint, Option, invalid
 
 type Format = Literal["edgelist", "matrix", "sif", "mtx", "pajek", "gml", "graphml", "gexf"]
@@ -12,12 +12,7 @@ type Case = Literal["keep", "fold"]
 type TimeUnit = Literal["s", "ms", "us", "ns"]
 type Missing = str | float | Iterable[str | float]
 
-#: The keywords of `Graph`, which every source takes.
-OF_GRAPHS = (
-    *("weight", "reciprocal", "directed", "combine"),
-    *("negative", "density", "ranks", "bipartite"),
-)
-#: Those that split a table.
+#: The keywords that split a table.
 OF_GROUPS = ("by", "window", "cumulative", "date_format", "time_unit")
 
 

@@ -13,7 +13,17 @@ from netportrait import _core
 from netportrait._convert.network import Network
 from netportrait._errors import Hint, invalid, parts_of
 from netportrait._read import archives
-from netportrait._read.core import Blob, Found, Members, check_size, damage_in, read_in_core
+from netportrait._read.core import (
+    OLD_EXCEL,
+    PORTRAIT,
+    ZIP,
+    Blob,
+    Found,
+    Members,
+    check_size,
+    damage_in,
+    read_in_core,
+)
 from netportrait._read.options import Options
 from netportrait._work import Work
 
@@ -26,7 +36,6 @@ MAX_NESTING = 4
 _COMPANIONS = r"(?i)^\.|^(readme|licen[cs]e)\b|^thumbs\.db$|\.(md|pdf|png|svg|jpe?g)$|^~\$"
 _JSON = rb'(\xef\xbb\xbf)?\s*(\{\s*("|\}\s*$)|\[\s*\{\s*")'
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_PORTRAIT, _ZIP, _OLD_EXCEL = b"NETPORTR", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _NUMPY, _MATLAB, _PARQUET = b"\x93NUMPY", b"MATLAB ", b"PAR1\x15"
 
 
@@ -52,6 +61,11 @@ def read(file: Any, options: Options, work: Work, expected: Expected) -> Found:
     else:
         from netportrait._read.frames import read_frame
 
+        if isinstance(file, list | tuple):
+            raise TypeError(
+                f"cannot read a graph from {type(file).__name__}; call read_graph on each file, or "
+                "read_graphs on their folder. Lists of edges go through Graph.from_edges"
+            )
         _check_split(options, expected)
         return read_frame(file, options, work)
     return _read_file(file, options, work, expected, depth=0)
@@ -103,11 +117,11 @@ def _read_file(
         return read_in_core(file, place, options, work)
     if start.startswith(archives.PACKED_STARTS):
         return _read_file(archives.unpacked(file, place, start), options, work, expected, depth + 1)
-    if start.startswith(_PORTRAIT):
+    if start.startswith(PORTRAIT):
         raise ValueError(
             f"{place}: the file is a saved portrait, not a network; open it with Portrait.load"
         )
-    if start.startswith((_ZIP, _OLD_EXCEL, _NUMPY, _MATLAB)):
+    if start.startswith((ZIP, OLD_EXCEL, _NUMPY, _MATLAB)):
         return _read_container(file, place, start, options, work, expected, depth)
 
     _check_split(options, expected)
@@ -128,7 +142,7 @@ def _read_file(
 
 def _is_plain_text(start: bytes, options: Options) -> bool:
     """Whether the core reads a file that starts so, with no step before it."""
-    others = (*archives.PACKED_STARTS, _PORTRAIT, _ZIP, _OLD_EXCEL, _NUMPY, _MATLAB, _PARQUET)
+    others = (*archives.PACKED_STARTS, PORTRAIT, ZIP, OLD_EXCEL, _NUMPY, _MATLAB, _PARQUET)
     is_json = b"{" in start[:64] and re.match(_JSON, start)
     return not (start.startswith(others) or is_json or options.encoding is not None)
 
@@ -180,9 +194,9 @@ def _read_container(
 
     from netportrait._read import arrays, workbooks
 
-    if not start.startswith(_ZIP):
+    if not start.startswith(ZIP):
         members_of = {
-            _OLD_EXCEL: workbooks.sheets,
+            OLD_EXCEL: workbooks.sheets,
             _NUMPY: arrays.npy_members,
             _MATLAB: arrays.matlab_members,
         }

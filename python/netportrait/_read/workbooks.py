@@ -8,7 +8,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from netportrait import _core
-from netportrait._read.core import Blob, Found, Members, damage_in, needed, read_in_core
+from netportrait._read.core import ZIP, Blob, Found, Members, damage_in, needed, read_in_core
 from netportrait._read.options import Options
 from netportrait._work import Work
 
@@ -26,27 +26,39 @@ _ERRORS = {
 
 
 def sheets(file: str | Blob, place: str, options: Options) -> Members:
-    excel = needed("fastexcel", "a workbook")
-    needed("pyarrow", "a workbook")
     Options(delimiter=options.delimiter, encoding=options.encoding).check_only((), "a workbook")
     if isinstance(file, str):
         with open(file, "rb") as stream:
             file = Blob(place, stream.read())
-    members: Members = {}
-    with damage_in(place, "workbook"):
+    book, tables = _tables(file)
+    return {
+        sheet.name: partial(_read, book, sheet, f"{place}, sheet {sheet.name}", options)
+        for sheet in tables
+    }
+
+
+def texts_of(file: Blob) -> list[str]:
+    """Each sheet as CSV."""
+    book, tables = _tables(file)
+    return [_as_csv(book, sheet, file.name) for sheet in tables]
+
+
+def _tables(file: Blob) -> tuple[Any, list[Any]]:
+    """The workbook, and its sheets that have several columns."""
+    excel = needed("fastexcel", "a workbook")
+    needed("pyarrow", "a workbook")
+    with damage_in(file.name, "workbook"):
         _check_spans(file)
         book = excel.read_excel(file.content)
-        for name in book.sheet_names:
-            sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-            if sheet.width > 1:
-                members[name] = partial(_read, book, sheet, f"{place}, sheet {name}", options)
-    if not members:
-        raise ValueError(f"{place}: no sheet has two columns or more")
-    return members
+        load = partial(book.load_sheet, header_row=None, skip_rows=0, dtypes="string")
+        tables = [sheet for sheet in map(load, book.sheet_names) if sheet.width > 1]
+    if not tables:
+        raise ValueError(f"{file.name}: no sheet has two columns or more")
+    return book, tables
 
 
 def _check_spans(file: Blob) -> None:
-    if not file.content.startswith(b"PK"):
+    if not file.content.startswith(ZIP):
         return
     with ZipFile(io.BytesIO(file.content)) as archive:
         for name in (name for name in archive.namelist() if name.startswith("xl/worksheets/")):
@@ -58,7 +70,7 @@ def _check_spans(file: Blob) -> None:
                 raise _core.value_error([f"{file.name}: {cause}"])
 
 
-def _read(book: Any, sheet: Any, place: str, options: Options, work: Work) -> Found:
+def _as_csv(book: Any, sheet: Any, place: str) -> str:
     with damage_in(place, "sheet"):
         texts, errors = sheet.to_arrow_with_errors()
         numbers = book.load_sheet(
@@ -74,7 +86,12 @@ def _read(book: Any, sheet: Any, place: str, options: Options, work: Work) -> Fo
         columns[column][row] = _ERRORS.get(kind[1] if kind else "", "#VALUE!")
     text = io.StringIO()
     csv.writer(text).writerows(zip(*columns, strict=True))
-    found = read_in_core((place, text.getvalue().encode()), place, options.but(delimiter=","), work)
+    return text.getvalue()
+
+
+def _read(book: Any, sheet: Any, place: str, options: Options, work: Work) -> Found:
+    content = _as_csv(book, sheet, place).encode()
+    found = read_in_core((place, content), place, options.but(delimiter=","), work)
     return {
         key: network._replace(origin=(heading.replace(": comma-separated ", ": "), names))
         for key, network in found.items()
