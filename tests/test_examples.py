@@ -121,6 +121,15 @@ def test_best_model(run, shared):
     assert_tables_match(run("best_model", shared / "data"))
 
 
+def test_simple_counts(run, shared):
+    """The smallest networks alone: both rows count each of them once."""
+    paper, simple = map(
+        numbers, rows(run("simple_counts", shared / "data", "--max-edges", 100).text)[2:]
+    )
+    assert paper[0] == simple[0] == sum(paper[1:5]) == sum(simple[1:5]) > 0
+    assert simple[5] <= paper[5]
+
+
 def test_classify(run, shared):
     """One set, with fewer folds and trees than the page's, so a mean may be off by its spread."""
     result = run("classify", shared / "data", "--sets", "ENZYMES", "--folds", 4, "--trees", 40)

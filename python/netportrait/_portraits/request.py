@@ -95,7 +95,7 @@ class Request:
             for option in ("reciprocal", "directed"):
                 if getattr(self.how, option) is not None:
                     raise invalid(t"{Hint(option)} is for graphs, and these are ready portraits")
-        return self.work.between(self._done, 1.0)
+        return self.work.between(self._done, 1.0) if self._done else self.work
 
     def _check_ready(self, name: str, portrait: Portrait) -> None:
         weight, weighted = self.how.weight, portrait.bin_edges is not None

@@ -266,6 +266,10 @@ fn parse_date(text: &str, format: Option<&str>) -> Option<DateTime> {
     let in_utc = |instant: Timestamp| TimeZone::UTC.to_datetime(instant);
     if let Some(format) = format {
         let parts = strtime::parse(format, text).ok()?;
+        // `%Y` would take "24" for the year 24.
+        if parts.year().is_some_and(|year| (0..100).contains(&year)) {
+            return None;
+        }
         return parts.to_timestamp().map(in_utc).or_else(|_| parts.to_datetime()).ok();
     }
     let iso = text.replacen('/', "-", 2);

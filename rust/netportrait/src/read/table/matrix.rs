@@ -29,6 +29,11 @@ fn is_entry(field: &str) -> bool {
     is_number(field) || is_missing(field)
 }
 
+/// What spreadsheets, R and pandas call the margins of a table.
+fn is_total(name: &str) -> bool {
+    name == "All" || ["total", "totals", "grandtotal", "sum"].contains(&&*simplified(name))
+}
+
 /// Whether the fields from `column` on are numbers, but for a few that reading will point out.
 fn are_entries(rows: &[Row], column: usize) -> bool {
     let fields = || rows.iter().flat_map(|row| row.fields.iter().skip(column));
@@ -180,13 +185,14 @@ impl Shape {
         {
             return Ok(None);
         }
-        // Up to three columns of numbers are edges, unless zeros abound as they do in a matrix.
+        // Up to three columns of numbers are edges, unless zeros abound or all are 0 or 1.
         let is_named = numbers_columns
             || (has_row_names && has_header && body.iter().all(|row| !is_number(row.get(0))));
         let cells =
             || body.iter().flat_map(|row| row.fields.iter().skip(usize::from(has_row_names)));
         let zeros = cells().filter(|cell| any_number(cell) == Some(0.0)).count();
-        let is_sparse = 3 * zeros > cells().count()
+        let is_binary = cells().all(|cell| matches!(any_number(cell), Some(0.0 | 1.0)));
+        let is_sparse = (is_binary || 3 * zeros > cells().count())
             && !are_distinct(
                 body.iter().map(|row| [0, 1].map(|end| row.get(usize::from(has_row_names) + end))),
             );
@@ -255,6 +261,16 @@ impl Shape {
             rows += 1;
             Ok(true)
         })?;
+        let last_names = [row_names.last(), self.column_names.iter().flatten().last()];
+        if let Some(name) = last_names.into_iter().flatten().find(|name| is_total(name))
+            && options.format != Some(Format::Matrix)
+        {
+            let cause = format!("the last row or column, {}, looks like totals", Quoted(name));
+            return Err(ambiguous(table.head[0].at, cause).advise(
+                "remove it, or pass {} if it is a node",
+                [Hint::choice("format", Format::Matrix)],
+            ));
+        }
         // A region without data must not hide that the others are correlations.
         if gaps.len() < self.columns {
             gaps.into_iter().try_for_each(|position| entries.push(position, 1.0))?;
