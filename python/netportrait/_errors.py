@@ -34,16 +34,15 @@ def invalid(template: Template) -> ValueError:
     """
     from string.templatelib import convert
 
-    return value_error(
-        [
-            piece
-            if isinstance(piece, str)
-            else piece.value.part
-            if isinstance(piece.value, Hint)
-            else format(convert(piece.value, piece.conversion), piece.format_spec)
-            for piece in template
-        ]
-    )
+    parts: list[Part] = []
+    for piece in template:
+        if isinstance(piece, str):
+            parts.append(piece)
+        elif isinstance(piece.value, Hint):
+            parts.append(piece.value.part)
+        else:
+            parts.append(format(convert(piece.value, piece.conversion), piece.format_spec))
+    return value_error(parts)
 
 
 def parts_of(error: BaseException) -> list[Part]:

@@ -98,8 +98,10 @@ class Request:
         return self.work.between(self._done, 1.0) if self._done else self.work
 
     def _check_ready(self, name: str, portrait: Portrait) -> None:
-        weight, weighted = self.how.weight, portrait.bin_edges is not None
-        if weight is not None and bool(weight) != weighted:
+        if self.how.weight is None:
+            return
+        weighted = portrait.bin_edges is not None
+        if bool(self.how.weight) != weighted:
             kind = "a weighted" if weighted else "an unweighted"
             raise invalid(
                 t"{name} is {kind} portrait; pass its graph, or leave out {Hint('weight')}"
